@@ -1,0 +1,4 @@
+//! Records field formulas as straight-line programs, and runs them.
+
+mod backend;
+mod formula;

@@ -1,0 +1,7 @@
+//! Finite-field kernels for a modulus that is known only at run time.
+//!
+//! All of Pairwright's `unsafe` code lives here, behind safe interfaces.
+
+#![allow(unsafe_code)]
+
+pub mod divsteps;

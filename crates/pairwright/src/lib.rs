@@ -1,0 +1,1 @@
+//! Cryptographic pairings on any pairing-friendly curve.

@@ -1,0 +1,7 @@
+//! Curves as plain integers: files, families, and the number theory that checks them.
+
+mod description;
+mod error;
+
+pub use description::{Description, Generators, Optimal, TwistFrame};
+pub use error::{Error, ErrorKind, Result};
