@@ -2,3 +2,4 @@
 
 mod backend;
 mod formula;
+mod plain;
