@@ -3,3 +3,5 @@
 mod backend;
 mod formula;
 mod plain;
+#[cfg(test)]
+mod twin;
