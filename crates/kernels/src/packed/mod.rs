@@ -1,0 +1,92 @@
+//! Arithmetic in F_p\[t\]/(f) for p = 2, 3 and 5.
+//!
+//! An element is a short row of blocks, each of which packs consecutive coefficients ("digits").
+//!
+//! | p | portable block | x86-64 block |
+//! | --- | --- | --- |
+//! | 2 | 64 bits | 128 bits, multiplied by `pclmulqdq` |
+//! | 3 | 64 digits in two bit planes | 32 bytes, multiplied by Kronecker substitution |
+//! | 5 | 8 bytes, multiplied by Kronecker substitution | 32 bytes, likewise |
+//!
+//! These fields are too weak to guard secrets, so running time may depend on the elements.
+
+mod barrett;
+mod block;
+mod euclid;
+mod interpreter;
+mod portable;
+mod tape;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::sync::Arc;
+
+use barrett::Barrett;
+use interpreter::{Machine, Portable};
+use portable::{Bits, Quints, Trits};
+pub use tape::{InvalidTape, MAX_TERMS, Op, Slot, Tape, Term};
+
+/// The field F_p\[t\]/(f) on one family of kernels. All-zero words stand for zero.
+#[derive(Clone)]
+pub struct Field {
+    p: u8,
+    degree: usize,
+    machine: Arc<dyn Machine>,
+}
+
+impl Field {
+    /// The field with this irreducible modulus, constant term first, on the fastest kernels that
+    /// the CPU has, or on the portable ones.
+    ///
+    /// # Panics
+    /// Unless p is 2, 3 or 5 and the modulus is monic, of degree 2 or more, with digits below p.
+    pub fn new(p: u8, modulus: &[u8], portable: bool) -> Self {
+        assert!(matches!(p, 2 | 3 | 5), "the characteristic must be 2, 3 or 5");
+        assert!(matches!(modulus, [_, _, .., 1]), "the modulus must be monic, of degree 2 or more");
+        assert!(modulus.iter().all(|&digit| digit < p), "the modulus must have digits below p");
+        let fast = if portable { None } else { fast_machine(p, modulus) };
+        let machine = fast.unwrap_or_else(|| match p {
+            2 => Arc::new(Portable(Barrett::<Bits, 0>::new(modulus))),
+            3 => Arc::new(Portable(Barrett::<Trits, 0>::new(modulus))),
+            _ => Arc::new(Portable(Barrett::<Quints, 0>::new(modulus))),
+        });
+        Field { p, degree: modulus.len() - 1, machine }
+    }
+
+    /// The characteristic.
+    pub fn characteristic(&self) -> u8 {
+        self.p
+    }
+
+    /// The 64-bit words that an element takes.
+    pub fn words(&self) -> usize {
+        self.machine.words()
+    }
+
+    /// Stores the element with these digits, constant term first.
+    ///
+    /// # Panics
+    /// If the digits are too many or too large, or `element` is too short.
+    pub fn encode(&self, digits: &[u8], element: &mut [u64]) {
+        assert!(digits.len() <= self.degree && digits.iter().all(|&digit| digit < self.p));
+        self.machine.encode(digits, &mut element[..self.words()]);
+    }
+
+    /// The digits of a stored element, constant term first, without leading zeros.
+    pub fn decode(&self, element: &[u64]) -> Vec<u8> {
+        self.machine.decode(&element[..self.words()])
+    }
+
+    /// Whether a stored element is zero.
+    pub fn is_zero(&self, element: &[u64]) -> bool {
+        self.machine.is_zero(&element[..self.words()])
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+use x86::fast_machine;
+
+#[cfg(not(target_arch = "x86_64"))]
+fn fast_machine(_: u8, _: &[u8]) -> Option<Arc<dyn Machine>> {
+    None
+}
