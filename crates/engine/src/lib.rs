@@ -2,6 +2,7 @@
 
 mod backend;
 mod formula;
+mod packed;
 mod plain;
 #[cfg(test)]
 mod twin;

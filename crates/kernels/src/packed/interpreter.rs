@@ -137,7 +137,9 @@ pub(super) unsafe fn interpret<K: Kernel>(kernel: &K, tape: &Tape, slots: &mut [
                     sum::<K>(write(out, 2), terms, 2 * K::BLOCKS, |slot| read(slot, 2));
                 }
                 Op::Product { out, a, b } => kernel.multiply(write(out, 1), read(a, 1), read(b, 1), scratch),
-                Op::WideProduct { out, a, b } => kernel.product(write(out, 2), read(a, 1), read(b, 1), scratch),
+                Op::WideProduct { out, a, b } => {
+                    kernel.product(write(out, 2), read(a, 1), read(b, 1), scratch)
+                }
                 Op::Reduce { out, a } => kernel.reduce(write(out, 1), read(a, 2), scratch),
                 Op::Frobenius { out, a } => kernel.frobenius(write(out, 1), read(a, 1), scratch),
                 Op::Inverse { out, a } => kernel.invert(write(out, 1), read(a, 1), scratch),

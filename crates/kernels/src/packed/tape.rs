@@ -128,7 +128,9 @@ impl Tape {
             Op::Add { out, a, b } | Op::Product { out, a, b } => {
                 apart(span(out, 1), span(a, 1)) && apart(span(out, 1), span(b, 1))
             }
-            Op::WideProduct { out, a, b } => apart(span(out, 2), span(a, 1)) && apart(span(out, 2), span(b, 1)),
+            Op::WideProduct { out, a, b } => {
+                apart(span(out, 2), span(a, 1)) && apart(span(out, 2), span(b, 1))
+            }
             Op::Reduce { out, a } => apart(span(out, 1), span(a, 2)),
             Op::Frobenius { out, a } | Op::Inverse { out, a } => apart(span(out, 1), span(a, 1)),
         }

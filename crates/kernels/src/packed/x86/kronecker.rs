@@ -62,7 +62,8 @@ impl<const P: u8, const N: usize> Kronecker<P, N> {
             // SAFETY: the first step reads A from a limb in 0..limbs, and none reads it from below
             // -6 or beyond limbs + 6. The limbs of B lie in -1..=limbs. The padding covers both.
             let [even, odd] = unsafe {
-                let (a, b) = (padded.wrapping_add(8 * v + 9 - first), padded.wrapping_add(8 * n + 15 + first));
+                let (a, b) =
+                    (padded.wrapping_add(8 * v + 9 - first), padded.wrapping_add(8 * n + 15 + first));
                 if steps == 0 { [_mm256_setzero_si256(); 2] } else { columns::<P>(a, b, steps) }
             };
             let odd = _mm256_permutevar8x32_epi32(odd, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
