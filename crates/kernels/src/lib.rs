@@ -5,4 +5,6 @@
 #![allow(unsafe_code)]
 
 pub mod divsteps;
+mod limbs;
+pub mod montgomery;
 pub mod packed;

@@ -1,0 +1,27 @@
+//! Montgomery arithmetic on n limbs of 64 bits, with R = 2^(64 n), for any odd modulus p.
+//!
+//! A *narrow* value is an unsigned integer of n limbs. A *wide* value is a signed one of 2n + 1
+//! limbs: a product, or a sum of products whose reduction is still to come. A [`Tape`] lists
+//! operations on such values in a frame of words. Whoever writes it answers for their ranges, on
+//! which the results depend but memory safety does not. No branch or address depends on a value.
+
+mod accumulator;
+mod interpreter;
+mod modulus;
+#[cfg(target_arch = "x86_64")]
+mod mulx;
+mod products;
+mod tape;
+#[cfg(test)]
+mod tests;
+
+pub use modulus::{Correction, Modulus};
+pub use tape::{Tape, Term};
+
+/// Whether this processor has the instructions mulx, adcx and adox.
+pub fn has_mulx() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
