@@ -4,5 +4,6 @@ mod backend;
 mod formula;
 mod packed;
 mod plain;
+mod scalar;
 #[cfg(test)]
 mod twin;
