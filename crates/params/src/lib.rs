@@ -2,6 +2,9 @@
 
 mod description;
 mod error;
+pub mod integers;
+mod montgomery;
+pub mod weierstrass;
 
 pub use description::{Description, Generators, Optimal, TwistFrame};
 pub use error::{Error, ErrorKind, Result};
