@@ -10,6 +10,8 @@ use num_bigint::{BigInt, BigUint};
 pub struct Description {
     /// A label. Nothing depends on it.
     pub name: Option<String>,
+    /// Other names under which the catalogue knows the curve.
+    pub aliases: Vec<String>,
     /// The characteristic.
     pub p: BigUint,
     /// The monic modulus of F_q over F_p, when q is not p.
@@ -32,6 +34,8 @@ pub struct Description {
     pub generators: Generators,
     /// The twist that a standard fixes.
     pub twist: Option<TwistFrame>,
+    /// The basis of F_{q^k} in which the default encoding writes GT, as elements of F_{q^k}.
+    pub gt_basis: Option<Vec<Vec<BigUint>>>,
     /// The function that `optimal` is.
     pub optimal: Option<Optimal>,
     /// The name of the default encoding.
@@ -53,7 +57,7 @@ pub struct Generators {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TwistFrame {
     /// The point (x, y) of the twist is (x omega^2, y omega^3) or (x / omega^2, y / omega^3) on
-    /// the curve, whichever lies in G2.
+    /// the curve, whichever lies in G2. For d = 2, where both could, it is the second.
     pub omega: Vec<BigUint>,
     /// A basis of F_{q^(k/d)} over F_q, as elements of F_{q^k}.
     pub basis: Vec<Vec<BigUint>>,

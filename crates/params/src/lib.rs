@@ -1,10 +1,20 @@
 //! Curves as plain integers: files, families, and the number theory that checks them.
 
+pub mod catalogue;
+mod check;
 mod description;
+mod digits;
 mod error;
+mod field;
 pub mod integers;
+pub mod limits;
 mod montgomery;
+mod order;
+pub mod points;
+mod text;
 pub mod weierstrass;
 
+pub use check::Checked;
 pub use description::{Description, Generators, Optimal, TwistFrame};
 pub use error::{Error, ErrorKind, Result};
+pub use text::{format_polynomial, parse_integer};

@@ -58,8 +58,13 @@ impl Curve {
         (!point.is_identity()).then(|| (self.field.integer(&point.x), self.field.integer(&point.y)))
     }
 
+    /// For each point, 64 bits of its x-coordinate, or `None` at infinity.
+    pub(crate) fn fingerprints(&self, points: &[Point]) -> Vec<Option<u64>> {
+        self.normalise(points).iter().map(|point| (!point.is_identity()).then(|| point.x[0])).collect()
+    }
+
     /// The same points with z = 1 wherever z is not 0, for one inversion (Montgomery's trick).
-    fn normalise(&self, points: &[Point]) -> Vec<Point> {
+    pub(crate) fn normalise(&self, points: &[Point]) -> Vec<Point> {
         let f = &self.field;
         let mut points = points.to_vec();
         let (mut product, mut before) = (self.one.clone(), Vec::new());
@@ -135,22 +140,37 @@ impl Curve {
     }
 }
 
+/// Pseudo-random integers that depend on all of a curve, so that it cannot be fitted to them.
+pub(crate) struct Residues(ChaCha8Rng);
+
+impl Residues {
+    pub fn new(parameters: &[&BigUint]) -> Self {
+        let mut seed = [0; 32];
+        for block in parameters.iter().flat_map(|n| n.to_bytes_le()).collect::<Vec<_>>().chunks(16) {
+            seed.iter_mut().zip(block).for_each(|(seed, byte)| *seed ^= byte);
+            ChaCha8Rng::from_seed(seed).fill_bytes(&mut seed);
+        }
+        Self(ChaCha8Rng::from_seed(seed))
+    }
+
+    pub fn below(&mut self, bound: &BigUint) -> BigUint {
+        let mut bytes = vec![0; bound.bits() as usize / 8 + 8];
+        self.0.fill_bytes(&mut bytes);
+        BigUint::from_bytes_le(&bytes) % bound
+    }
+}
+
 /// Pseudo-random points of a curve and of its quadratic twist, seeded by the curve.
 pub(crate) struct Sampler<'a> {
     p: &'a BigUint,
     a: &'a BigUint,
     b: &'a BigUint,
-    random: ChaCha8Rng,
+    random: Residues,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(p: &'a BigUint, a: &'a BigUint, b: &'a BigUint) -> Self {
-        let mut seed = [0; 32];
-        for block in [p, a, b].map(BigUint::to_bytes_le).concat().chunks(16) {
-            seed.iter_mut().zip(block).for_each(|(seed, byte)| *seed ^= byte);
-            ChaCha8Rng::from_seed(seed).fill_bytes(&mut seed);
-        }
-        Self { p, a, b, random: ChaCha8Rng::from_seed(seed) }
+        Self { p, a, b, random: Residues::new(&[p, a, b]) }
     }
 
     /// A point on a model of the curve, or of its twist. The curve must have one with y not 0.
@@ -158,10 +178,9 @@ impl<'a> Sampler<'a> {
     /// With c = x^3 + ax + b, the point (cx, c^2) lies on y^2 = x^3 + a c^2 x + b c^3, which is the
     /// curve when c is a square and the twist otherwise. So no square root is needed.
     pub fn point(&mut self, twisted: bool) -> (Curve, Point) {
-        let (p, mut bytes) = (self.p, vec![0; self.p.bits() as usize / 8 + 8]);
+        let p = self.p;
         loop {
-            self.random.fill_bytes(&mut bytes);
-            let x = BigUint::from_bytes_le(&bytes) % p;
+            let x = self.random.below(p);
             let c = ((&x * &x + self.a) * &x + self.b) % p;
             if jacobi(&c, p) == if twisted { -1 } else { 1 } {
                 let curve = Curve::new(p, &(self.a * &c * &c));
@@ -193,9 +212,7 @@ pub(crate) fn count_points(p: &BigUint, a: &BigUint, b: &BigUint) -> Option<BigU
 
 /// Whether y^2 = x^3 + ax + b is an elliptic curve with exactly n points over the prime p > 3.
 ///
-/// The curve or its twist has a group Z/m x Z/m' with m below 2 p^(1/4). A wrong n in the Hasse
-/// interval is off by at most 4 p^(1/2), so it kills about 8 p^(-1/4) of that group at most.
-/// Enough points of both are tried for a wrong n to pass with probability below 2^-64.
+/// Points of the curve and of its twist are tried; a wrong n passes with probability below 2^-64.
 pub fn has_order(p: &BigUint, a: &BigUint, b: &BigUint, n: &BigUint) -> bool {
     let (low, high) = hasse_interval(p);
     if *n < low || *n > high || is_singular(p, a, b) {
@@ -206,10 +223,19 @@ pub fn has_order(p: &BigUint, a: &BigUint, b: &BigUint, n: &BigUint) -> bool {
     }
     let twist_order = low + high - n;
     let mut sampler = Sampler::new(p, a, b);
-    (0..256u64.div_ceil(p.bits() - 13)).all(|_| {
+    (0..rounds(p)).all(|_| {
         [(false, n), (true, &twist_order)].into_iter().all(|(twisted, order)| {
             let (curve, point) = sampler.point(twisted);
             curve.multiply(&point, order).is_identity()
         })
     })
+}
+
+/// How many points of a curve over F_q, and of its twist, confirm an order.
+///
+/// One of the two has a group Z/m x Z/m' with m below 2 q^(1/4). A wrong order in the Hasse interval
+/// is off by at most 4 q^(1/2), so it kills about 8 q^(-1/4) of that group at most, and never more
+/// than half (Cremona, Sutherland, "On a theorem of Mestre and Schoof").
+pub(crate) fn rounds(q: &BigUint) -> u64 {
+    256u64.div_ceil(q.bits().saturating_sub(13).max(4))
 }

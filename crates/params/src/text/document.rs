@@ -1,0 +1,305 @@
+//! The keys and values of a curve file.
+//!
+//! This is TOML as far as curve files need it, and more: a strict parser would refuse the bare
+//! 100-digit numbers, expressions and wrapped lines that people paste from papers.
+
+use super::equation::Sentence;
+use super::excerpt;
+use crate::{Result, refuse};
+
+/// More keys, or items in a list, than any curve has.
+const ITEMS: usize = 256;
+
+pub(super) enum Value {
+    Text(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub fn text(&self) -> Result<&str> {
+        match self {
+            Self::Text(text) => Ok(text),
+            Self::List(_) => refuse!(Syntax, "expected a single value, not a list"),
+        }
+    }
+
+    pub fn label(&self) -> Result<String> {
+        self.text().map(String::from)
+    }
+
+    /// Reads every item of a list.
+    pub fn each<T>(&self, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
+        match self {
+            Self::List(items) => items.iter().map(read).collect(),
+            Self::Text(text) => refuse!(Syntax, "expected a list in square brackets, not {}", excerpt(text)),
+        }
+    }
+}
+
+pub(super) struct Entry {
+    /// Inside a table, its name and a dot come first.
+    pub key: String,
+    pub line: Option<usize>,
+    pub value: Value,
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Entry>> {
+    let mut reader = Reader { rest: text, line: 1, entries: Vec::new() };
+    match reader.document() {
+        Ok(()) => Ok(reader.entries),
+        Err(error) => Err(error.at(format_args!("line {}", reader.line))),
+    }
+}
+
+/// Reads a text that is one list.
+pub(super) fn read_list(text: &str) -> Result<Value> {
+    let mut reader = Reader { rest: text.trim(), line: 1, entries: Vec::new() };
+    let list = reader.value(0)?;
+    if !reader.rest.is_empty() {
+        refuse!(Syntax, "unexpected {} after the list", excerpt(reader.rest));
+    }
+    Ok(list)
+}
+
+struct Reader<'a> {
+    rest: &'a str,
+    line: usize,
+    entries: Vec<Entry>,
+}
+
+/// The key that starts a text, and the length up to the end of its `=`, `:` or `:=`.
+fn key_of(text: &str) -> Option<(&str, usize)> {
+    let inline_space = |c: char| c.is_whitespace() && c != '\n';
+    let start = text.trim_start_matches(inline_space).trim_start_matches(['"', '\'']);
+    let after =
+        start.trim_start_matches(|c: char| c.is_alphanumeric() && !"¹²³".contains(c) || "_-.".contains(c));
+    let separator = after.trim_start_matches(['"', '\'']).trim_start_matches(inline_space);
+    let value = [":=", "=", ":"].iter().find_map(|sign| separator.strip_prefix(sign))?;
+    start
+        .starts_with(char::is_alphabetic)
+        .then(|| (&start[..start.len() - after.len()], text.len() - value.len()))
+}
+
+fn first_line(text: &str) -> &str {
+    text.split('\n').next().unwrap_or_default()
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with('#') || text.starts_with("//")
+}
+
+/// Whether a line is an equation that stands without a key.
+fn is_equation(text: &str) -> bool {
+    let labelled =
+        key_of(text).is_some_and(|(key, end)| matches!(key, "E" | "C") && text[..end].ends_with(':'));
+    let code = first_line(text).split('#').next().unwrap_or_default();
+    Sentence::starts(text) || code.find('=').is_some_and(|at| at > 0) && (labelled || key_of(text).is_none())
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, bytes: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(bytes);
+        self.line += taken.matches('\n').count();
+        taken
+    }
+
+    fn accept(&mut self, start: &str) -> bool {
+        self.rest.starts_with(start) && !self.take(start.len()).is_empty()
+    }
+
+    /// Skips white space and a comment, up to the end of the line.
+    fn skip_in_line(&mut self) {
+        self.rest = self.rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+        if is_comment(self.rest) {
+            self.take(first_line(self.rest).len());
+        }
+    }
+
+    fn skip(&mut self) {
+        self.skip_in_line();
+        while self.accept("\n") {
+            self.skip_in_line();
+        }
+    }
+
+    fn document(&mut self) -> Result<()> {
+        let mut table = String::new();
+        loop {
+            self.skip();
+            if self.rest.is_empty() {
+                return Ok(());
+            } else if let Some((name, _)) =
+                first_line(self.rest).strip_prefix('[').and_then(|s| s.split_once(']'))
+            {
+                table = format!("{}.", name.trim());
+                self.take(name.len() + 2);
+            } else if is_equation(self.rest) {
+                let (line, value) = (Some(self.line), Value::Text(self.bare(true)));
+                self.push(Entry { key: "equation".into(), line, value })?;
+            } else {
+                self.entry(&table, true)?;
+            }
+            self.skip_in_line();
+            let separated = self.accept(";") || self.accept(",");
+            if !separated && !first_line(self.rest).is_empty() {
+                refuse!(Syntax, "unexpected {} after the value", excerpt(self.rest));
+            }
+        }
+    }
+
+    fn push(&mut self, entry: Entry) -> Result<()> {
+        if self.entries.len() == ITEMS {
+            refuse!(Limit, "more than {ITEMS} keys");
+        }
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    fn entry(&mut self, table: &str, outermost: bool) -> Result<()> {
+        let Some((name, length)) = key_of(self.rest) else {
+            refuse!(Syntax, "expected `key = value`, but found {}", excerpt(self.rest));
+        };
+        let (key, line) = (format!("{table}{name}"), self.line);
+        self.take(length);
+        self.skip();
+        if self.rest.is_empty() || self.line > line && key_of(self.rest).is_some() && !is_equation(self.rest)
+        {
+            self.line = line;
+            refuse!(Syntax, "{} has no value", excerpt(&key));
+        }
+        if outermost && self.rest.strip_prefix('{').is_some_and(|rest| key_of(rest.trim_start()).is_some()) {
+            self.take(1);
+            return self.items("}", |reader| reader.entry(&format!("{key}."), false)).map(drop);
+        }
+        let value = match outermost && !self.rest.starts_with('[') && self.quotes().is_none() {
+            // Only mathematics is wrapped: a stray line after a name is not part of it.
+            true => Value::Text(self.bare(!name.eq_ignore_ascii_case("name"))),
+            false => self.value(0)?,
+        };
+        self.push(Entry { key, line: Some(line), value })
+    }
+
+    /// Items between commas, up to the closing bracket.
+    fn items<T>(&mut self, close: &str, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let (mut items, mut separated, line) = (Vec::new(), true, self.line);
+        loop {
+            self.skip();
+            if self.accept(close) {
+                return Ok(items);
+            } else if self.rest.is_empty() || close == "]" && key_of(self.rest).is_some() {
+                self.line = line;
+                refuse!(Syntax, "the bracket is not closed by `{close}`");
+            } else if !separated {
+                refuse!(Syntax, "expected `,` or `{close}` before {}", excerpt(self.rest));
+            } else if items.len() == ITEMS {
+                refuse!(Limit, "a list has more than {ITEMS} items");
+            }
+            items.push(item(self)?);
+            self.skip();
+            separated = self.accept(",");
+        }
+    }
+
+    /// A list, a quoted text, or a bare item of a list.
+    fn value(&mut self, depth: usize) -> Result<Value> {
+        if self.accept("[") {
+            if depth == 2 {
+                refuse!(Limit, "lists are nested more than 2 deep");
+            }
+            return self.items("]", |reader| reader.value(depth + 1)).map(Value::List);
+        }
+        if self.quotes().is_none() {
+            let mut text = String::new();
+            while !self.rest.is_empty()
+                && !self.rest.starts_with([',', ']', '}'])
+                && key_of(self.rest).is_none()
+            {
+                let end = self.rest.find([',', ']', '}', '#', '\n']).unwrap_or(self.rest.len());
+                text.extend([self.take(end), " "]);
+                self.skip();
+            }
+            return Ok(Value::Text(text.trim().into()));
+        }
+        let mut text = self.quoted()?;
+        // Strings that follow each other are one string.
+        loop {
+            let mut ahead = Reader { rest: self.rest, line: self.line, entries: Vec::new() };
+            ahead.skip();
+            if depth > 0 || ahead.quotes().is_none() || key_of(ahead.rest).is_some() {
+                return Ok(Value::Text(text));
+            }
+            self.skip();
+            text += &self.quoted()?;
+        }
+    }
+
+    /// An unquoted value: the rest of the line and, if it wraps, the lines up to the next key.
+    fn bare(&mut self, wraps: bool) -> String {
+        let mut text = String::new();
+        loop {
+            let ends = |&(at, c): &(usize, char)| {
+                let rest = &self.rest[at..];
+                c == '\n' || c == ';' || is_comment(rest) || c == ',' && key_of(&rest[1..]).is_some()
+            };
+            let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
+            text.extend([self.take(end), " "]);
+            self.skip_in_line();
+            let mut ahead = Reader { rest: self.rest, line: self.line, entries: Vec::new() };
+            ahead.skip();
+            let next = ahead.rest;
+            let unfinished = Sentence::starts(&text) && !text.contains('=');
+            let starts_entry =
+                next.starts_with(['[', ';', ',']) || key_of(next).is_some() || is_equation(next);
+            if !wraps || next.is_empty() || starts_entry && !(unfinished && is_equation(next)) {
+                return text.trim().trim_end_matches(',').into();
+            }
+            self.skip();
+        }
+    }
+
+    /// The quotation marks that open here, and those that close them.
+    fn quotes(&self) -> Option<(&'static str, &'static str)> {
+        let pairs = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’")];
+        pairs.into_iter().find(|(open, _)| self.rest.starts_with(open))
+    }
+
+    fn quoted(&mut self) -> Result<String> {
+        let ((open, close), line) = (self.quotes().unwrap_or_default(), self.line);
+        let tripled = open.chars().count() == 3;
+        self.take(open.len());
+        if tripled {
+            self.accept("\n");
+        }
+        let mut text = String::new();
+        while !self.accept(close) {
+            let runs_on = |c: &char| *c == '\n' && !tripled && key_of(&self.rest[1..]).is_some();
+            let Some(c) = self.rest.chars().next().filter(|c| !runs_on(c)) else {
+                self.line = line;
+                refuse!(Syntax, "the closing quotation mark is missing");
+            };
+            self.take(c.len_utf8());
+            text.extend(if c == '\\' && open.starts_with('"') { self.escape()? } else { Some(c) });
+        }
+        Ok(text)
+    }
+
+    /// What a backslash and the next characters stand for.
+    fn escape(&mut self) -> Result<Option<char>> {
+        for (code, c) in [("\"", '"'), ("\\", '\\'), ("n", '\n'), ("r", '\r'), ("t", '\t')] {
+            if self.accept(code) {
+                return Ok(Some(c));
+            }
+        }
+        for (code, length) in [("u", 4), ("U", 8)] {
+            if self.accept(code) {
+                let hex = self.rest.get(..length).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+                let Some(c) = hex.and_then(char::from_u32) else { refuse!(Syntax, "bad `\\{code}` escape") };
+                self.take(length);
+                return Ok(Some(c));
+            }
+        }
+        let space = self.take(self.rest.len() - self.rest.trim_start().len());
+        Ok(space.is_empty().then_some('\\'))
+    }
+}
