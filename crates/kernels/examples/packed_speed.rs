@@ -19,7 +19,7 @@ fn best(mut run: impl FnMut()) -> f64 {
         run();
         start.elapsed().as_secs_f64() * 1e9
     };
-    (0..300).map(time).fold(f64::MAX, f64::min)
+    (0..1000).map(time).fold(f64::MAX, f64::min)
 }
 
 /// The length of a cycle, from a chain of steps that take four: a product and an exclusive or.

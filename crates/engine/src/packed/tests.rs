@@ -57,14 +57,21 @@ fn check(p: u32, base: &[u32]) {
     }
 }
 
-/// One of each operation, on random elements and on those that fill the bytes of a product fastest.
 fn check_operations(p: u32, base: &[u32]) {
-    let nodes = vec![Node::Input(0), Node::Input(1), Node::Product(0, 1), Node::Frobenius(0)];
-    let formula =
-        Formula { inputs: 2, nodes: [nodes, vec![Node::Inverse(2)]].concat(), outputs: vec![2, 3, 4] };
+    check_nodes(p, base, Node::Inverse(2));
+}
+
+/// A product, a p-th power and one more node, on random elements and on those that fill the bytes of
+/// a product fastest.
+fn check_nodes(p: u32, base: &[u32], last: Node) {
+    let nodes = vec![Node::Input(0), Node::Input(1), Node::Product(0, 1), Node::Frobenius(0), last];
+    let formula = Formula { inputs: 2, nodes, outputs: vec![2, 3, 4] };
     let (plain, q, mut dice) = (plain(p, base), order(p, base), Dice::new(base.len() as u64));
     let repeated = |digit: u32| (&q - 1u32) / (p - 1) * digit;
-    let mut random = || plain.invert(&((dice.element(&q) + 7u32) % &q));
+    let mut random = || {
+        let digits: Vec<u8> = (1..base.len()).map(|_| dice.below(p as usize) as u8).collect();
+        BigUint::from_radix_le(&digits, p).unwrap()
+    };
     let mut pairs = vec![[random(), random()], [repeated(p - 1), repeated(p - 1)]];
     if p != 2 {
         pairs.extend([[repeated(p / 2), repeated(p / 2)], [repeated(p / 2), repeated(p / 2 + 1)]]);
@@ -91,6 +98,21 @@ fn operations_agree_around_the_ends_of_blocks() {
             check_operations(p, &sparse);
             check_operations(p, &reversed(p, &sparse));
             check_operations(p, &monic(p, n, BigUint::from(7u32).pow(2 * n) + d));
+        }
+    }
+}
+
+/// Products need no irreducible modulus, so every degree and any pattern of terms can be tried.
+#[test]
+fn products_agree_in_every_degree() {
+    let mut dice = Dice::new(0);
+    for (p, largest) in [(2, 650usize), (3, 200), (5, 200)] {
+        for n in 2..=largest {
+            for (count, reach) in [(1, n), (3, n.div_ceil(8)), (3, n), (6, n.min(20)), (n, n)] {
+                let mut term = |reach| (dice.below(reach), 1 + dice.below(p as usize - 1) as u32);
+                let terms: Vec<_> = (0..=count).map(|i| term(if i == 0 { 1 } else { reach })).collect();
+                check_nodes(p, &sparse(n, &terms), Node::Product(2, 2));
+            }
         }
     }
 }

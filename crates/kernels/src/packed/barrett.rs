@@ -25,8 +25,8 @@ pub(super) trait Multiply: Block {
 
     /// 1/a, or zero for zero.
     #[inline(always)]
-    fn invert<const N: usize>(field: &Barrett<Self, N>, out: &mut [Self], a: &[Self], scratch: &mut [Self]) {
-        field.modulus.invert(out, a, scratch);
+    fn invert(modulus: &Modulus<Self>, out: &mut [Self], a: &[Self], scratch: &mut [Self]) {
+        modulus.invert(out, a, scratch);
     }
 }
 
@@ -70,7 +70,7 @@ impl<B: Multiply, const N: usize> Barrett<B, N> {
         let mut carry = B::ZERO;
         for i in 0..n {
             let [product, next] = if i == 0 { high[0].add(excess) } else { high[i] }.times_short(short);
-            out[i] = low[i].accumulate(1, carry).accumulate(1, product).settle();
+            out[i] = low[i].accumulate(1, carry).accumulate(1, product).settle(3);
             carry = next;
         }
     }
@@ -83,7 +83,7 @@ impl<B: Multiply, const N: usize> Barrett<B, N> {
             let mut carry = B::convolve(&[high[n - 1 - position]], &[block])[1];
             for i in 0..position {
                 let [product, next] = B::convolve(&[high[n - position + i]], &[block]);
-                quotient[i] = quotient[i].accumulate(1, carry).accumulate(1, product).settle();
+                quotient[i] = quotient[i].accumulate(1, carry).accumulate(1, product).settle(3);
                 carry = next;
             }
             quotient[position] = quotient[position].add(carry);
@@ -93,7 +93,7 @@ impl<B: Multiply, const N: usize> Barrett<B, N> {
             let mut carry = B::ZERO;
             for i in position..n {
                 let [product, next] = B::convolve(&[quotient[i - position]], &[block]);
-                out[i] = out[i].accumulate(1, carry).accumulate(1, product).settle();
+                out[i] = out[i].accumulate(1, carry).accumulate(1, product).settle(3);
                 carry = next;
             }
         }
@@ -153,6 +153,6 @@ impl<B: Multiply, const N: usize> Kernel for Barrett<B, N> {
 
     #[inline(always)]
     fn invert(&self, out: &mut [B], a: &[B], scratch: &mut [B]) {
-        B::invert(self, out, a, scratch);
+        B::invert(&self.modulus, out, a, scratch);
     }
 }

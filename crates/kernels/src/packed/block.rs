@@ -20,19 +20,19 @@ pub(super) unsafe trait Block: Copy + Send + Sync + 'static {
     /// self t^shift, with the top digits of the block `below` moving in, for shift < `DIGITS`.
     fn shifted(self, below: Self, shift: usize) -> Self;
 
-    /// self + c x for 0 < c < P, possibly with digits of P or more. A chain that starts from a
-    /// settled block may take [`MAX_TERMS`](super::MAX_TERMS) settled terms.
+    /// self + c x for 0 < c < P, possibly with digits of P or more. A sum may have up to
+    /// [`MAX_TERMS`](super::MAX_TERMS) settled terms.
     fn accumulate(self, c: u16, x: Self) -> Self;
 
-    /// The same value with digits below P.
+    /// The same value with digits below P, for a sum of this many terms.
     #[inline(always)]
-    fn settle(self) -> Self {
+    fn settle(self, _terms: usize) -> Self {
         self
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.accumulate(1, other).settle()
+        self.accumulate(1, other).settle(2)
     }
 }
 
@@ -80,7 +80,7 @@ pub(super) fn add_multiple<B: Block>(row: &mut [B], c: u8, shift: usize, x: &[B]
     let row = &mut row[shift / B::DIGITS..(shift + length).div_ceil(B::DIGITS)];
     let x = &x[..row.len()];
     for (target, &block) in row.iter_mut().zip(x) {
-        *target = target.accumulate(c.into(), block.shifted(below, shift % B::DIGITS)).settle();
+        *target = target.accumulate(c.into(), block.shifted(below, shift % B::DIGITS)).settle(2);
         below = block;
     }
 }

@@ -21,6 +21,16 @@ impl<B: Block> Modulus<B> {
         Modulus { row: pack(digits, degree.div_ceil(B::DIGITS) + 1), degree }
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub fn row(&self) -> &[B] {
+        &self.row
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn degree(&self) -> usize {
+        self.degree
+    }
+
     /// The blocks that an element takes.
     pub fn blocks(&self) -> usize {
         self.row.len() - 1

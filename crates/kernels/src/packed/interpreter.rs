@@ -155,9 +155,20 @@ fn add<B: Block>(out: &mut [B], a: &[B], b: &[B]) {
     }
 }
 
-/// Sums in registers: all blocks at once if their number is `known`, and else one by one.
+/// Short sums, which are most, get code without a loop over their terms.
 #[inline(always)]
 fn sum<'a, K: Kernel>(out: &mut Row<K>, terms: &[Term], known: usize, read: impl Fn(Slot) -> &'a Row<K>) {
+    match *terms {
+        [a, b] => combine::<K>(out, &[a, b], known, read),
+        [a, b, c] => combine::<K>(out, &[a, b, c], known, read),
+        [a, b, c, d] => combine::<K>(out, &[a, b, c, d], known, read),
+        _ => combine::<K>(out, terms, known, read),
+    }
+}
+
+/// Sums in registers: all blocks at once if their number is `known`, and else one by one.
+#[inline(always)]
+fn combine<'a, K: Kernel>(out: &mut Row<K>, terms: &[Term], known: usize, read: impl Fn(Slot) -> &'a Row<K>) {
     const REGISTERS: usize = 12;
     let step = if (1..=REGISTERS).contains(&known) { known } else { 1 };
     for chunk in 0..out.len() / step {
@@ -169,7 +180,7 @@ fn sum<'a, K: Kernel>(out: &mut Row<K>, terms: &[Term], known: usize, read: impl
             }
         }
         for i in 0..step {
-            out[chunk * step + i] = sum[i].settle();
+            out[chunk * step + i] = sum[i].settle(terms.len());
         }
     }
 }

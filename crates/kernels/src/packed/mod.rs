@@ -39,11 +39,13 @@ impl Field {
     /// the CPU has, or on the portable ones.
     ///
     /// # Panics
-    /// Unless p is 2, 3 or 5 and the modulus is monic, of degree 2 or more, with digits below p.
+    /// Unless p is 2, 3 or 5 and the modulus is monic, of degree 2 or more, with digits below p
+    /// and a constant term.
     pub fn new(p: u8, modulus: &[u8], portable: bool) -> Self {
         assert!(matches!(p, 2 | 3 | 5), "the characteristic must be 2, 3 or 5");
         assert!(matches!(modulus, [_, _, .., 1]), "the modulus must be monic, of degree 2 or more");
         assert!(modulus.iter().all(|&digit| digit < p), "the modulus must have digits below p");
+        assert!(modulus[0] != 0, "the modulus must have a constant term");
         let fast = if portable { None } else { fast_machine(p, modulus) };
         let machine = fast.unwrap_or_else(|| match p {
             2 => Arc::new(Portable(Barrett::<Bits, 0>::new(modulus))),

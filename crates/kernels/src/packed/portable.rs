@@ -211,12 +211,19 @@ unsafe impl Block for Quints {
         Quints(funnel(self.0, below.0, 8 * shift))
     }
 
+    /// A sum of two digits is 5 or more if adding 3 sets its bit 3.
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let sum = self.0.wrapping_add(other.0);
+        Quints(sum.wrapping_sub(5 * (sum.wrapping_add(3 * EACH_BYTE) >> 3 & EACH_BYTE)))
+    }
+
     fn accumulate(self, c: u16, x: Self) -> Self {
         Quints(self.0.wrapping_add(x.0.wrapping_mul(c.into())))
     }
 
     #[inline(always)]
-    fn settle(self) -> Self {
+    fn settle(self, _: usize) -> Self {
         // For x up to 15, floor(x / 5) = floor(13 x / 64).
         let x = add_nibbles(add_nibbles(self.0));
         Quints(x - 5 * ((13 * x) >> 6 & (3 * EACH_BYTE)))
@@ -233,7 +240,7 @@ impl Multiply for Quints {
             low = add_nibbles(low).wrapping_add(product as u64);
             high = add_nibbles(high).wrapping_add((product >> 64) as u64);
         }
-        [Quints(low).settle(), Quints(high).settle()]
+        [Quints(low).settle(a.len()), Quints(high).settle(a.len())]
     }
 
     #[inline]

@@ -15,14 +15,28 @@ pub(super) const fn vector(bytes: [u8; 32]) -> __m256i {
     unsafe { transmute(bytes) }
 }
 
-/// The table for `vpshufb` that takes x to x + offset modulo p.
-pub(super) const fn residues(p: u8, offset: u8) -> __m256i {
+/// The table for `vpshufb` that takes x to c x + offset modulo p.
+const fn affine(p: u8, c: u8, offset: u8) -> __m256i {
     let (mut table, mut i) = ([0; 32], 0);
     while i < 32 {
-        table[i] = (i as u8 % 16 + offset) % p;
+        table[i] = (c * (i as u8 % 16) + offset) % p;
         i += 1;
     }
     vector(table)
+}
+
+pub(super) const fn residues(p: u8, offset: u8) -> __m256i {
+    affine(p, 1, offset)
+}
+
+/// The table for each multiplier.
+const fn multiples(p: u8) -> [__m256i; 8] {
+    let (mut tables, mut c) = ([vector([0; 32]); 8], 0);
+    while c < 8 {
+        tables[c] = affine(p, c as u8, 0);
+        c += 1;
+    }
+    tables
 }
 
 /// Brings each byte down to 30 or less. As 16 = 1 modulo 3 and 5, its residue stays.
@@ -38,6 +52,20 @@ pub(super) fn add_nibbles(x: __m256i) -> __m256i {
 #[target_feature(enable = "avx2")]
 pub(super) fn lower(x: __m256i, m: u8) -> __m256i {
     _mm256_min_epu8(x, _mm256_sub_epi8(x, _mm256_set1_epi8(m as i8)))
+}
+
+/// Any bytes, modulo P.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn residue<const P: u8>(x: __m256i) -> Bytes<P> {
+    small_residue(add_nibbles(x))
+}
+
+/// Bytes of at most 30, modulo P.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn small_residue<const P: u8>(x: __m256i) -> Bytes<P> {
+    Bytes(_mm256_shuffle_epi8(const { residues(P, 0) }, lower(x, 15)))
 }
 
 // SAFETY: four words, packed to their alignment.
@@ -80,19 +108,26 @@ unsafe impl<const P: u8> Block for Bytes<P> {
 
     #[inline(always)]
     fn accumulate(self, c: u16, x: Self) -> Self {
+        let table = const { &multiples(P) }[usize::from(c) % 8];
         // SAFETY: the CPU has the instructions; see the parent module.
-        Bytes(unsafe { _mm256_add_epi8(self.0, _mm256_mullo_epi16(x.0, _mm256_set1_epi16(c as i16))) })
+        Bytes(unsafe { _mm256_add_epi8(self.0, _mm256_shuffle_epi8(table, x.0)) })
     }
 
     #[inline(always)]
-    fn settle(self) -> Self {
+    fn settle(self, terms: usize) -> Self {
         // SAFETY: the CPU has the instructions; see the parent module.
-        Bytes(unsafe { _mm256_shuffle_epi8(const { residues(P, 0) }, lower(add_nibbles(self.0), 15)) })
+        unsafe {
+            match terms * usize::from(P - 1) {
+                ..=15 => Bytes(_mm256_shuffle_epi8(const { residues(P, 0) }, self.0)),
+                16..=30 => small_residue(self.0),
+                _ => residue(self.0),
+            }
+        }
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: the CPU has the instructions; see the parent module.
-        Bytes(unsafe { _mm256_shuffle_epi8(const { residues(P, 0) }, _mm256_add_epi8(self.0, other.0)) })
+        Self(unsafe { _mm256_add_epi8(self.0, other.0) }).settle(2)
     }
 }

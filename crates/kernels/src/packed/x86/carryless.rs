@@ -3,13 +3,15 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::divsteps;
 use crate::packed::barrett::Multiply;
 use crate::packed::block::Block;
+use crate::packed::euclid::Modulus;
 
 /// 128 digits of F_2.
 #[derive(Clone, Copy)]
 #[repr(C, packed(8))]
-pub(super) struct Carryless(__m128i);
+pub(super) struct Carryless(pub __m128i);
 
 impl Carryless {
     #[inline(always)]
@@ -99,5 +101,11 @@ impl Multiply for Carryless {
                 _ => _mm_clmulepi64_si128::<0x11>(self.0, self.0),
             }
         })
+    }
+
+    #[inline(always)]
+    fn invert(modulus: &Modulus<Self>, out: &mut [Self], a: &[Self], scratch: &mut [Self]) {
+        // SAFETY: the CPU has the instructions; see the parent module.
+        unsafe { divsteps::invert(modulus, out, a, scratch) }
     }
 }

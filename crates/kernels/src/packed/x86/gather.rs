@@ -7,8 +7,8 @@
 use std::arch::x86_64::*;
 use std::iter::Peekable;
 
-use super::bytes::{Bytes, add_nibbles, vector};
-use crate::packed::block::{Block, tail};
+use super::bytes::{Bytes, add_nibbles, residue, vector};
+use crate::packed::block::tail;
 
 /// A contribution of up to one term to each digit of a block.
 #[derive(Default)]
@@ -20,6 +20,18 @@ struct Gather {
     factors: [u8; 32],
     /// Where in the operand each half's window of 16 digits begins.
     windows: [usize; 2],
+    then: Then,
+}
+
+/// What becomes of the sum after a gather.
+#[derive(Default, PartialEq)]
+enum Then {
+    #[default]
+    Continue,
+    /// It is folded, lest it overflow.
+    Fold,
+    /// It is the next block of the result.
+    Store,
 }
 
 const NEGATE: u8 = 0x80;
@@ -32,8 +44,7 @@ const BIAS: i8 = 120;
 
 /// The map that takes digit i to t^(stride i) modulo f.
 pub(super) struct PowerMap<const P: u8> {
-    /// The gathers for each block of the result.
-    blocks: Vec<Vec<Gather>>,
+    gathers: Vec<Gather>,
     operand_blocks: usize,
 }
 
@@ -42,8 +53,9 @@ impl<const P: u8> PowerMap<P> {
     pub fn new(f: &[u8], stride: usize, digits: usize, budget: usize) -> Option<Self> {
         let operand_blocks = digits.div_ceil(32);
         let rows = rows(P, f, stride, digits, 32 * budget)?;
-        let blocks: Vec<_> = rows.chunks(32).map(|rows| gathers(P, rows, 32 * operand_blocks - 16)).collect();
-        (blocks.iter().map(Vec::len).sum::<usize>() <= budget).then_some(PowerMap { blocks, operand_blocks })
+        let gathers: Vec<_> =
+            rows.chunks(32).flat_map(|rows| gathers(P, rows, 32 * operand_blocks - 16)).collect();
+        (gathers.len() <= budget).then_some(PowerMap { gathers, operand_blocks })
     }
 
     #[inline]
@@ -53,29 +65,27 @@ impl<const P: u8> PowerMap<P> {
         let bias = _mm256_set1_epi8(BIAS);
         // Takes x to x, and x + `DOUBLE` to 2 x modulo 5.
         let doubles = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x03_01_04_02_00, 0x04_03_02_01_00));
-        for (out, gathers) in out.iter_mut().zip(&self.blocks) {
-            let (mut sum, mut rest) = (bias, &gathers[..]);
-            loop {
-                let batch;
-                (batch, rest) = rest.split_at(rest.len().min(BATCH));
-                for gather in batch {
-                    let [low, high] = gather.windows;
-                    // SAFETY: `new` keeps each window within `operand_blocks`.
-                    let x = unsafe { _mm256_loadu2_m128i(operand.add(high).cast(), operand.add(low).cast()) };
-                    let mut x = _mm256_shuffle_epi8(x, vector(gather.places));
-                    let factors = vector(gather.factors);
-                    if P == 5 {
-                        let flags = _mm256_and_si256(factors, _mm256_set1_epi8(DOUBLE as i8));
-                        x = _mm256_shuffle_epi8(doubles, _mm256_or_si256(x, flags));
-                    }
-                    sum = _mm256_add_epi8(sum, _mm256_sign_epi8(x, factors));
-                }
-                if rest.is_empty() {
-                    break;
-                }
+        let (mut sum, mut block) = (bias, 0);
+        for gather in &self.gathers {
+            let [low, high] = gather.windows;
+            // SAFETY: `new` keeps each window within `operand_blocks`.
+            let x = unsafe { _mm256_loadu2_m128i(operand.add(high).cast(), operand.add(low).cast()) };
+            let mut x = _mm256_shuffle_epi8(x, vector(gather.places));
+            let factors = vector(gather.factors);
+            if P == 5 {
+                let flags = _mm256_and_si256(factors, _mm256_set1_epi8(DOUBLE as i8));
+                x = _mm256_shuffle_epi8(doubles, _mm256_or_si256(x, flags));
+            }
+            sum = _mm256_add_epi8(sum, _mm256_sign_epi8(x, factors));
+            if gather.then == Then::Continue {
+                continue;
+            }
+            if gather.then == Then::Store {
+                out[block] = residue(sum);
+                (sum, block) = (bias, block + 1);
+            } else {
                 sum = _mm256_add_epi8(add_nibbles(sum), bias);
             }
-            *out = Bytes(sum).settle();
         }
     }
 }
@@ -107,7 +117,7 @@ fn rows(p: u8, f: &[u8], stride: usize, digits: usize, mut budget: usize) -> Opt
 fn gathers(p: u8, rows: &[Vec<(usize, u8)>], last_window: usize) -> Vec<Gather> {
     let mut rows: Vec<Peekable<_>> = rows.iter().map(|row| row.iter().copied().peekable()).collect();
     let mut gathers = Vec::new();
-    while rows.iter_mut().any(|row| row.peek().is_some()) {
+    loop {
         let mut gather = Gather::default();
         for (half, rows) in rows.chunks_mut(16).enumerate() {
             let first = rows.iter_mut().filter_map(|row| Some(row.peek()?.0)).min();
@@ -121,7 +131,11 @@ fn gathers(p: u8, rows: &[Vec<(usize, u8)>], last_window: usize) -> Vec<Gather> 
                 }
             }
         }
-        gathers.push(gather);
+        if rows.iter_mut().all(|row| row.peek().is_none()) {
+            gathers.push(Gather { then: Then::Store, ..gather });
+            return gathers;
+        }
+        let then = if (gathers.len() + 1) % BATCH == 0 { Then::Fold } else { Then::Continue };
+        gathers.push(Gather { then, ..gather });
     }
-    gathers
 }

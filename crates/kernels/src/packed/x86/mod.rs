@@ -5,8 +5,10 @@
 
 mod bytes;
 mod carryless;
+mod divsteps;
 mod gather;
 mod kronecker;
+mod product;
 
 use std::sync::Arc;
 

@@ -1,0 +1,116 @@
+//! Inversion in F_{2^n} by Bernstein and Yang's division steps ("Fast constant-time gcd computation
+//! and modular inversion"), here in variable time, skipping runs of zeros.
+//!
+//! Each vector holds one word of two polynomials, so that a row of the matrix is a vector too.
+
+use std::arch::x86_64::*;
+use std::hint::select_unpredictable;
+
+use super::carryless::Carryless;
+use crate::packed::block::Block;
+use crate::packed::euclid::Modulus;
+
+/// The steps of one jump: the most whose matrix has entries of one word.
+const STEPS: i32 = 63;
+
+/// 1/a, or zero for zero.
+#[inline(never)]
+#[target_feature(enable = "avx2,pclmulqdq")]
+pub(super) fn invert(
+    f: &Modulus<Carryless>,
+    out: &mut [Carryless],
+    a: &[Carryless],
+    scratch: &mut [Carryless],
+) {
+    let a = words(a);
+    let size = a.len().max(f.degree() / 64 + 1);
+    let modulus = &words(f.row())[..size];
+    // Throughout, (F, G) = a (X, Y) modulo f, and F has a constant term.
+    let (remainders, cofactors) = scratch[..2 * size].split_at_mut(size);
+    for (i, word) in remainders.iter_mut().enumerate() {
+        *word = Carryless(pair(modulus[i], a.get(i).copied().unwrap_or(0)));
+    }
+    cofactors.fill(Carryless::ZERO);
+    cofactors[0] = Carryless(pair(0, 1));
+    // Newton's iteration for 1/f modulo t^64.
+    let f0 = pair(modulus[0], 0);
+    let square = |x| _mm_clmulepi64_si128::<0>(x, x);
+    let reciprocal = (0..5).fold(f0, |x, _| _mm_clmulepi64_si128::<0>(square(x), f0));
+    let mut delta = f.degree() as i64 + 1 - 64 * a.len() as i64;
+    let mut live = size;
+    while remainders[..live].iter().any(|word| halves(word)[1] != 0) {
+        let rows = jump(&mut delta, halves(&remainders[0]));
+        transform(&mut remainders[..live], rows, |_| [_mm_setzero_si128(); 2]);
+        // The multiples of f that make the cofactors divisible by t^STEPS.
+        let multiples = times(rows, cofactors[0].0)
+            .map(|low| _mm_and_si128(_mm_clmulepi64_si128::<0>(low, reciprocal), pair(u64::MAX >> 1, 0)));
+        transform(cofactors, rows, |i| multiples.map(|m| _mm_clmulepi64_si128::<0>(m, pair(modulus[i], 0))));
+        live -= usize::from(halves(&remainders[live - 1]) == [0, 0]);
+    }
+    let coprime = remainders.iter().enumerate().all(|(i, word)| halves(word)[0] == u64::from(i == 0));
+    for (out, x) in out.iter_mut().zip(cofactors.chunks_exact(2)) {
+        *out = if coprime { Carryless(_mm_unpacklo_epi64(x[0].0, x[1].0)) } else { Carryless::ZERO };
+    }
+}
+
+/// The rows of t^STEPS times the matrix of that many steps, from the low words of F and G. `delta`
+/// is the difference of the bounds on their lengths.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn jump(delta: &mut i64, [mut f, mut g]: [u64; 2]) -> [__m128i; 2] {
+    let (mut u, mut v, mut q, mut r, mut d) = (1u64, 0u64, 0, 1, *delta);
+    let mut stop = 1u64 << STEPS;
+    loop {
+        let zeros = (g | stop).trailing_zeros();
+        (g, stop, u, v, d) = (g >> zeros, stop >> zeros, u << zeros, v << zeros, d + i64::from(zeros));
+        if stop == 1 {
+            *delta = d;
+            return [pair(u, v), pair(q, r)];
+        }
+        let shorter = |old: u64, new: u64| (select_unpredictable(d > 0, new, old), old ^ new);
+        ((f, g), (u, q), (v, r)) = (shorter(f, g), shorter(u, q), shorter(v, r));
+        d = -d.abs();
+    }
+}
+
+/// Multiplies a pair of polynomials by the matrix, adds `extra` at each word, and divides by t^STEPS.
+#[inline]
+#[target_feature(enable = "avx2,pclmulqdq")]
+fn transform(polynomials: &mut [Carryless], rows: [__m128i; 2], extra: impl Fn(usize) -> [__m128i; 2]) {
+    let divide = |low, high| Carryless(_mm_or_si128(_mm_srli_epi64::<STEPS>(low), _mm_slli_epi64::<1>(high)));
+    let (mut below, mut carry) = (_mm_setzero_si128(), _mm_setzero_si128());
+    for i in 0..polynomials.len() {
+        let ([x, y], [dx, dy]) = (times(rows, polynomials[i].0), extra(i));
+        let (x, y) = (_mm_xor_si128(x, dx), _mm_xor_si128(y, dy));
+        let word = _mm_xor_si128(_mm_unpacklo_epi64(x, y), carry);
+        if i > 0 {
+            polynomials[i - 1] = divide(below, word);
+        }
+        (below, carry) = (word, _mm_unpackhi_epi64(x, y));
+    }
+    polynomials[polynomials.len() - 1] = divide(below, carry);
+}
+
+#[inline]
+#[target_feature(enable = "avx2,pclmulqdq")]
+fn times([first, second]: [__m128i; 2], x: __m128i) -> [__m128i; 2] {
+    let dot = |row| _mm_xor_si128(_mm_clmulepi64_si128::<0x00>(row, x), _mm_clmulepi64_si128::<0x11>(row, x));
+    [dot(first), dot(second)]
+}
+
+#[inline]
+#[target_feature(enable = "sse2")]
+fn pair(low: u64, high: u64) -> __m128i {
+    _mm_set_epi64x(high as i64, low as i64)
+}
+
+#[inline(always)]
+fn halves(word: &Carryless) -> [u64; 2] {
+    let halves = words(std::slice::from_ref(word));
+    [halves[0], halves[1]]
+}
+
+fn words(row: &[Carryless]) -> &[u64] {
+    // SAFETY: a block is two words.
+    unsafe { std::slice::from_raw_parts(row.as_ptr().cast(), 2 * row.len()) }
+}
