@@ -5,12 +5,15 @@ mod check;
 mod description;
 mod digits;
 mod error;
+pub mod family;
 mod field;
+pub mod generate;
 pub mod integers;
 pub mod limits;
 mod montgomery;
 mod order;
 pub mod points;
+pub mod security;
 mod text;
 pub mod weierstrass;
 

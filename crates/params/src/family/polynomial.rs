@@ -1,0 +1,194 @@
+//! Polynomials in z with rational coefficients.
+
+use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, Zero};
+
+use crate::integers::cyclotomic;
+
+/// A polynomial in z with rational coefficients. It parses from text such as `(z^4 + 16z + 7)/7`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Polynomial {
+    numerator: Vec<BigInt>,
+    denominator: BigInt,
+}
+
+impl Polynomial {
+    /// The fraction in lowest terms. The denominator must not be zero.
+    pub(crate) fn new(mut numerator: Vec<BigInt>, denominator: BigInt) -> Self {
+        while numerator.last().is_some_and(Zero::is_zero) {
+            numerator.pop();
+        }
+        if denominator.is_one() {
+            return Self { numerator, denominator };
+        }
+        let common = numerator.iter().fold(denominator.abs(), |g, c| g.gcd(&(c % &g))) * denominator.signum();
+        numerator.iter_mut().for_each(|c| *c /= &common);
+        Self { numerator, denominator: denominator / common }
+    }
+
+    /// c z^n.
+    pub(crate) fn monomial(c: impl Into<BigInt>, n: usize) -> Self {
+        let mut numerator = vec![BigInt::ZERO; n];
+        numerator.push(c.into());
+        Self::new(numerator, BigInt::one())
+    }
+
+    pub(crate) fn constant(c: impl Into<BigInt>) -> Self {
+        Self::monomial(c, 0)
+    }
+
+    pub(crate) fn cyclotomic(k: usize) -> Self {
+        Self::new(cyclotomic(k).into_iter().map(BigInt::from).collect(), BigInt::one())
+    }
+
+    /// The coefficients times the denominator, constant term first.
+    pub fn numerator(&self) -> &[BigInt] {
+        &self.numerator
+    }
+
+    /// The least positive common denominator of the coefficients.
+    pub fn denominator(&self) -> &BigInt {
+        &self.denominator
+    }
+
+    /// The degree, or 0 for the zero polynomial.
+    pub fn degree(&self) -> usize {
+        self.numerator.len().saturating_sub(1)
+    }
+
+    /// The value at z, if it is an integer.
+    pub fn at(&self, z: &BigInt) -> Option<BigInt> {
+        let (value, rest) = self.numerator_at(z).div_rem(&self.denominator);
+        rest.is_zero().then_some(value)
+    }
+
+    /// The value at z, rounded towards zero.
+    pub(crate) fn near(&self, z: &BigInt) -> BigInt {
+        self.numerator_at(z) / &self.denominator
+    }
+
+    pub(crate) fn numerator_at(&self, z: &BigInt) -> BigInt {
+        self.numerator.iter().rev().fold(BigInt::ZERO, |sum, c| sum * z + c)
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.numerator.is_empty()
+    }
+
+    /// The leading coefficient of the numerator.
+    pub(crate) fn leading(&self) -> BigInt {
+        self.numerator.last().cloned().unwrap_or_default()
+    }
+
+    /// The quotient by a non-zero integer.
+    pub(crate) fn over(&self, n: impl Into<BigInt>) -> Self {
+        Self::new(self.numerator.clone(), &self.denominator * n.into())
+    }
+
+    /// The quotient of the leading terms. The divisor must not be zero or have the higher degree.
+    pub(crate) fn leading_quotient(&self, divisor: &Self) -> Self {
+        Self::monomial(self.leading() * &divisor.denominator, self.degree() - divisor.degree())
+            .over(divisor.leading() * &self.denominator)
+    }
+
+    /// The remainder modulo a non-zero polynomial.
+    pub(crate) fn modulo(&self, divisor: &Self) -> Self {
+        let mut rest = self.clone();
+        while rest.numerator.len() >= divisor.numerator.len() {
+            rest = &rest - &(&rest.leading_quotient(divisor) * divisor);
+        }
+        rest
+    }
+
+    /// This polynomial of another.
+    pub(crate) fn of(&self, inner: &Self) -> Self {
+        let horner = |sum: Self, c: &BigInt| &(&sum * inner) + &Self::constant(c.clone());
+        self.numerator.iter().rev().fold(Self::constant(0), horner).over(self.denominator.clone())
+    }
+
+    /// Whether this non-zero polynomial is a constant times a square.
+    pub(crate) fn is_square_up_to_constant(&self) -> bool {
+        let monic = Self::new(self.numerator.clone(), self.leading());
+        let mut root = Self::monomial(1, self.degree() / 2);
+        // Each round settles one more coefficient of the root, from the top.
+        for _ in 0..self.degree() / 2 {
+            let rest = &monic - &(&root * &root);
+            if rest.is_zero() || rest.degree() < root.degree() {
+                break;
+            }
+            root = &root + &rest.leading_quotient(&root).over(2);
+        }
+        &root * &root == monic
+    }
+}
+
+impl Add for &Polynomial {
+    type Output = Polynomial;
+
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "fractions add by cross-multiplying")]
+    fn add(self, other: Self) -> Polynomial {
+        let mut sum = vec![BigInt::ZERO; self.numerator.len().max(other.numerator.len())];
+        for (term, scale) in [(self, &other.denominator), (other, &self.denominator)] {
+            sum.iter_mut().zip(&term.numerator).for_each(|(s, c)| *s += c * scale);
+        }
+        Polynomial::new(sum, &self.denominator * &other.denominator)
+    }
+}
+
+impl Neg for &Polynomial {
+    type Output = Polynomial;
+
+    fn neg(self) -> Polynomial {
+        let numerator = self.numerator.iter().map(Neg::neg).collect();
+        Polynomial { numerator, denominator: self.denominator.clone() }
+    }
+}
+
+impl Sub for &Polynomial {
+    type Output = Polynomial;
+
+    fn sub(self, other: Self) -> Polynomial {
+        self + &-other
+    }
+}
+
+impl Mul for &Polynomial {
+    type Output = Polynomial;
+
+    fn mul(self, other: Self) -> Polynomial {
+        let mut product = vec![BigInt::ZERO; self.numerator.len() + other.numerator.len()];
+        for (i, a) in self.numerator.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+            product[i..].iter_mut().zip(&other.numerator).for_each(|(sum, b)| *sum += a * b);
+        }
+        Polynomial::new(product, &self.denominator * &other.denominator)
+    }
+}
+
+impl fmt::Display for Polynomial {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        for (n, c) in self.numerator.iter().enumerate().rev().filter(|(_, c)| !c.is_zero()) {
+            text += match (text.is_empty(), c.is_negative()) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            let power = if n == 1 { "z".to_owned() } else { format!("z^{n}") };
+            text += &match c.magnitude() {
+                c if n == 0 => c.to_string(),
+                c if c.is_one() => power,
+                c => format!("{c}*{power}"),
+            };
+        }
+        match &self.denominator {
+            _ if self.is_zero() => write!(out, "0"),
+            one if one.is_one() => write!(out, "{text}"),
+            denominator => write!(out, "({text})/{denominator}"),
+        }
+    }
+}

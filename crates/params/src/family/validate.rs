@@ -1,0 +1,142 @@
+//! Checks that polynomials make a family, so that a search in it can succeed.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::sieve::all_prime;
+use super::{Family, Polynomial, check_degree, squarefree, squarefree_part};
+use crate::{Result, refuse};
+
+/// The largest modulus of the congruences that make p(z) and t(z) integers.
+const MAX_PERIOD: u64 = 1 << 24;
+
+impl Family {
+    /// The family with these polynomials, which are checked.
+    ///
+    /// 4p - t^2 must be D times a square, where D is derived if it is not given, or else quadratic.
+    /// A constant factor of every r(z) is divided out.
+    pub fn new(p: &str, r: &str, t: &str, k: usize, d: Option<u64>) -> Result<Self> {
+        let read = |name, text: &str| text.parse::<Polynomial>().map_err(|error| error.at(name));
+        let (p, r, t) = (read("p(z)", p)?, read("r(z)", r)?, read("t(z)", t)?);
+        let mut family = Self { name: "custom".to_owned(), p, r, t, k, d: None };
+        family.check_identities()?;
+        family.d = family.fixed_d()?;
+        if let (Some(given), Some(derived)) = (d, family.d)
+            && squarefree(given)? != derived
+        {
+            refuse!(Curve, "4p(z) - t(z)^2 is {derived} times a square, not D = {given} times one");
+        }
+        family.representing_primes()
+    }
+
+    fn check_identities(&self) -> Result<()> {
+        check_degree(self.k)?;
+        let Self { p, r, t, k, .. } = self;
+        if [p, r].iter().any(|f| f.degree() == 0 || f.leading().is_negative()) {
+            refuse!(Curve, "p(z) and r(z) must depend on z and have positive leading coefficients");
+        }
+        let x = t - &Polynomial::constant(1);
+        if !(p - &x).modulo(r).is_zero() {
+            refuse!(Curve, "r(z) does not divide the order p(z) + 1 - t(z)");
+        }
+        let horner =
+            |sum: Polynomial, c: &BigInt| (&(&sum * &x) + &Polynomial::constant(c.clone())).modulo(r);
+        if !Polynomial::cyclotomic(*k)
+            .numerator()
+            .iter()
+            .rev()
+            .fold(Polynomial::constant(0), horner)
+            .is_zero()
+        {
+            refuse!(Curve, "r(z) does not divide Phi_{k}(t(z) - 1), so the embedding degree is not {k}");
+        }
+        Ok(())
+    }
+
+    /// The D of 4p - t^2 = D y^2, or `None` where a Pell equation gives z for each D.
+    fn fixed_d(&self) -> Result<Option<u64>> {
+        let norm = self.norm();
+        if !norm.leading().is_positive() || norm.degree() % 2 == 1 {
+            refuse!(Curve, "4p(z) - t(z)^2 is not positive, so t(z) is outside Hasse's bound");
+        }
+        if norm.is_square_up_to_constant() {
+            return squarefree_part((norm.leading() * norm.denominator()).magnitude()).map(Some);
+        }
+        if norm.degree() != 2 {
+            refuse!(Curve, "4p(z) - t(z)^2 is neither D times a square nor quadratic, so CM finds no curve");
+        }
+        Ok(None)
+    }
+
+    /// The family with r(z) freed of its constant factor, if p(z) and r(z) can be prime together.
+    pub(super) fn representing_primes(mut self) -> Result<Self> {
+        let seeds = self.integral_seeds()?;
+        // A polynomial's fixed divisor on a residue class shows in any deg + 1 consecutive members.
+        let sample =
+            || seeds.clone().take(seeds.classes.len().min(64) * (self.p.degree() + self.r.degree() + 1));
+        let fixed = |value: &dyn Fn(&BigInt) -> BigInt| {
+            sample().fold(BigInt::ZERO, |g, z| if g.is_one() { g } else { g.gcd(&value(&z)) })
+        };
+        let r = Polynomial::new(self.r.numerator().to_vec(), fixed(&|z| self.r.numerator_at(z)));
+        let divisor = fixed(&|z| self.p.near(z) * r.near(z));
+        if !divisor.is_one() {
+            refuse!(Curve, "p(z) r(z) is always a multiple of {divisor}, so they are never both prime");
+        }
+        for (name, f) in [("p", &self.p), ("r", &r)] {
+            if !takes_prime_value(f, seeds.clone()) {
+                refuse!(Curve, "{name}(z) takes no prime values; it seems to be reducible");
+            }
+        }
+        self.r = r;
+        Ok(self)
+    }
+
+    fn integral_seeds(&self) -> Result<Seeds> {
+        let Some(period @ ..=MAX_PERIOD) = self.p.denominator().lcm(self.t.denominator()).to_u64() else {
+            refuse!(Limit, "the common denominator of p(z) and t(z) may be {MAX_PERIOD} at most");
+        };
+        let mut classes: Vec<u64> = (0..period).collect();
+        for f in [&self.t, &self.p] {
+            let small = |c: &BigInt| c.mod_floor(f.denominator()).to_u64().unwrap_or(0);
+            let coefficients: Vec<u64> = f.numerator().iter().rev().map(small).collect();
+            let modulus = f.denominator().to_u64().unwrap_or(1);
+            classes.retain(|z| coefficients.iter().fold(0, |sum, c| (sum * z + c) % modulus) == 0);
+        }
+        if classes.is_empty() {
+            refuse!(Curve, "p(z) and t(z) are never both integers");
+        }
+        // At a tiny z, a factor of a reducible polynomial could be 1.
+        let next = classes.len() as u64 * 64u64.div_ceil(period);
+        Ok(Seeds { period, classes, next })
+    }
+}
+
+/// The positive z that make p(z) and t(z) integers, ascending.
+#[derive(Clone)]
+struct Seeds {
+    period: u64,
+    classes: Vec<u64>,
+    next: u64,
+}
+
+impl Iterator for Seeds {
+    type Item = BigInt;
+
+    fn next(&mut self) -> Option<BigInt> {
+        let (round, class) = self.next.div_rem(&(self.classes.len() as u64));
+        self.next += 1;
+        Some((round * self.period + self.classes[class as usize]).into())
+    }
+}
+
+/// Whether f gives a prime before random numbers of the same sizes would have given about 30.
+fn takes_prime_value(f: &Polynomial, seeds: Seeds) -> bool {
+    let mut expected = 0.0;
+    let values = seeds.map(|z| f.near(&z).into_parts().1);
+    let mut values = values.take_while(|value| {
+        expected += 1.0 / (value.bits().max(1) as f64 * std::f64::consts::LN_2);
+        expected < 30.0
+    });
+    values.any(|value| !value.is_zero() && all_prime(&[&value]))
+}

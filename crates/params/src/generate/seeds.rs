@@ -1,0 +1,111 @@
+//! The search for a seed z in a family of fixed discriminant.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, Zero};
+
+use super::cm::Candidate;
+use super::search::Search;
+use super::sparse::{self, POOL, Run, least};
+use super::{lifts, sizes};
+use crate::family::sieve::all_prime;
+use crate::family::{Family, Polynomial};
+use crate::security::{field_cost, log2};
+use crate::{Result, refuse};
+
+/// The family's curve at z, if p(z) and r(z) are prime and the embedding degree is the family's.
+pub(super) fn candidate(family: &Family, z: &BigInt, d: u64) -> Option<Candidate> {
+    let t = family.t().at(z)?;
+    let p = BigUint::try_from(family.p().at(z)?).ok()?;
+    let r = BigUint::try_from(family.r().at(z)?).ok()?;
+    all_prime(&[&r, &p]).then_some(Candidate { p, r, t, d }).filter(|curve| curve.has_degree(family.k()))
+}
+
+/// A curve with a sparse seed.
+pub(super) fn find(search: &Search, family: &Family, d: u64) -> Result<Candidate> {
+    let options = search.options;
+    if two_adic_classes(family.r(), options.two_adicity.unwrap_or(0)).is_empty() {
+        refuse!(Curve, "r(z) - 1 never has this 2-adicity in the {} family", family.name());
+    }
+    let mut bits = secure_length(search, family)?;
+    search.enter("searching");
+    loop {
+        sizes::check_field(family.p().near(&least_size(family.r(), bits + 1, false)).bits(), family.k())?;
+        let test = |z, _| Ok(candidate(family, &z, d).filter(|curve| curve.r.bits() == bits));
+        let mut found = sparse::first(search, &runs(family.r(), bits, options.two_adicity), POOL, test)?;
+        if found.is_none() && options.r_bits.is_some() && family.name() == "cyclotomic" {
+            found = lifts::find(search, family.k(), bits)?;
+        }
+        match found {
+            Some(curve) => return Ok(curve),
+            None if options.r_bits.is_none() => bits += 1,
+            None => refuse!(
+                Curve,
+                "there is no such {} curve with an r of {bits} bits: every z was tried; try another size",
+                family.name()
+            ),
+        }
+    }
+}
+
+/// The z at which r(z) has this length and 2-adicity.
+pub(super) fn runs(r: &Polynomial, bits: u64, two_adicity: Option<u64>) -> Vec<Run> {
+    let (classes, mut runs) = (two_adic_classes(r, two_adicity.unwrap_or(0)), Vec::new());
+    for negative in [false, true] {
+        let [low, end] = [bits, bits + 1].map(|bits| least_size(r, bits, negative));
+        let (low, high) = if negative { (1 - end, -low) } else { (low, end - 1) };
+        runs.extend(classes.iter().map(|(offset, shift)| Run::new(offset.clone(), *shift, &low, &high)));
+    }
+    runs
+}
+
+/// The length of r that the options ask for.
+pub(super) fn secure_length(search: &Search, family: &Family) -> Result<u64> {
+    let start = sizes::r_bits(search.options)?;
+    let Some(level) = search.options.security else { return Ok(start) };
+    let cost = |bits| {
+        let z = least_size(family.r(), bits, false).min(least_size(family.r(), bits, true));
+        let p = family.p().near(&z).abs().min(family.p().near(&-&z).abs());
+        field_cost(log2(p.magnitude()), family.k(), Some((family.p(), &z))).bits
+    };
+    let needed = sizes::least_length(start, level, cost)?;
+    if search.options.r_bits.is_some() && needed > start && family.discriminant().is_some() {
+        refuse!(Curve, "this security needs r_bits of at least {needed} in the {} family", family.name());
+    }
+    Ok(needed)
+}
+
+/// The least |z| of this sign at which r(z) has this many bits.
+fn least_size(r: &Polynomial, bits: u64, negative: bool) -> BigInt {
+    let long_enough = |size: &BigInt| r.near(&if negative { -size } else { size.clone() }).bits() >= bits;
+    let mut high = BigInt::one() << (bits / r.degree() as u64);
+    while !long_enough(&high) {
+        high <<= 1;
+    }
+    least(BigInt::ZERO, high, long_enough)
+}
+
+/// The classes z = offset (mod 2^shift) on which 2^s divides r(z) - 1.
+fn two_adic_classes(r: &Polynomial, s: u64) -> Vec<(BigInt, u64)> {
+    if s == 0 {
+        return vec![(BigInt::ZERO, 0)];
+    }
+    let needed = s + r.denominator().trailing_zeros().unwrap_or(0);
+    let f = &(r - &Polynomial::constant(1)) * &Polynomial::constant(r.denominator().clone());
+    // Each entry holds f(offset + 2^shift y), and is split by the parity of y until it is decided.
+    let (mut open, mut classes) = (vec![(f, BigInt::ZERO, 0)], Vec::new());
+    while let Some((f, offset, shift)) = open.pop() {
+        let valuation = |c: &BigInt| c.trailing_zeros().unwrap_or(needed).min(needed);
+        let constant = valuation(&f.numerator()[0]);
+        let others = f.numerator()[1..].iter().map(valuation).min().unwrap_or(needed);
+        if constant.min(others) == needed {
+            let negative = !offset.is_zero() && offset.bits() == shift;
+            classes.push((if negative { offset - (BigInt::one() << shift) } else { offset }, shift));
+        } else if constant >= others {
+            for bit in [0, 1] {
+                let inner = &Polynomial::monomial(2, 1) + &Polynomial::constant(bit);
+                open.push((f.of(&inner), &offset + (BigInt::from(bit) << shift), shift + 1));
+            }
+        }
+    }
+    classes
+}
