@@ -44,32 +44,27 @@ impl Inverter {
     /// Replaces `x`, which is below the modulus and as long, by its inverse. Zero stays zero.
     pub fn invert(&self, x: &mut [u64]) {
         assert_eq!(x.len(), self.limbs, "the element must be as long as the modulus");
-        match self.modulus.len() {
-            3 => self.invert_within::<3>(x, 3),
-            4 => self.invert_within::<4>(x, 4),
-            5 => self.invert_within::<5>(x, 5),
-            6 => self.invert_within::<6>(x, 6),
-            7 => self.invert_within::<7>(x, 7),
-            8 => self.invert_within::<8>(x, 8),
-            9 => self.invert_within::<9>(x, 9),
-            n @ ..=18 => self.invert_within::<18>(x, n),
-            n => self.invert_within::<MAX_DIGITS>(x, n),
+        // Small buffers are quicker to clear.
+        if self.modulus.len() <= 13 {
+            self.invert_within::<13>(x)
+        } else {
+            self.invert_within::<MAX_DIGITS>(x)
         }
     }
 
-    /// Inverts on `n` digits, in buffers of `N`.
-    #[inline(always)]
-    fn invert_within<const N: usize>(&self, x: &mut [u64], n: usize) {
-        let p = &self.modulus[..n];
+    fn invert_within<const N: usize>(&self, x: &mut [u64]) {
+        let (p, n) = (&self.modulus[..], self.modulus.len());
         let mut buffers = [[0; N]; 4];
         let [f, g, d, e] = buffers.each_mut().map(|buffer| &mut buffer[..n]);
         f.copy_from_slice(p);
         split(x, g);
         e[0] = 1;
         let mut zeta = -1;
-        for _ in 0..self.rounds {
+        for remaining in (1..=self.rounds).rev() {
             let matrix = Matrix::of_steps(&mut zeta, f[0], g[0]);
-            transform(&matrix, f, g, p, [0, 0]);
+            // Each round to come needs one digit, and so does the sign of f at the end.
+            let needed = n.min(remaining + 1);
+            transform(&matrix, &mut f[..needed], &mut g[..needed], |_| [0, 0]);
             // d and e stay in (-2p, p). Adding p to a negative one brings it into (-p, p), and the
             // multiple of p that makes the division exact is taken from (-2^STEPS, 0].
             let (d_negative, e_negative) = (is_negative(d), is_negative(e));
@@ -78,31 +73,38 @@ impl Inverter {
                 let low = u.wrapping_mul(d[0]).wrapping_add(v.wrapping_mul(e[0]));
                 raise - (low.wrapping_mul(self.inverse).wrapping_add(raise) & DIGIT)
             });
-            transform(&matrix, d, e, p, multiples);
+            transform(&matrix, d, e, |j| multiples.map(|multiple| product(multiple, p[j])));
         }
-        // Now f = ±1, unless x = 0, when d is a multiple of p.
-        raise_and_negate(d, p, is_negative(f));
+        // Now f = ±1, whose sign shows in bit 1, unless x = 0, when d is a multiple of p.
+        raise_and_negate(d, p, sign_mask((f[0] as u64) << 62) as i64);
         raise_and_negate(d, p, 0);
         join(d, x);
     }
 }
 
-/// Replaces the column (a, b) by (matrix (a, b) + multiples p) / 2^STEPS, which must be integral.
+/// Replaces the column (a, b) by (matrix (a, b) + addend) / 2^STEPS, which must be integral.
+///
+/// Neither unrolling this for each length nor writing it in assembly measured any faster.
 #[inline(always)]
-fn transform(matrix: &Matrix, a: &mut [i64], b: &mut [i64], p: &[i64], multiples: [i64; 2]) {
-    let product = |x: i64, y: i64| i128::from(x) * i128::from(y);
+fn transform(matrix: &Matrix, a: &mut [i64], b: &mut [i64], addend: impl Fn(usize) -> [i128; 2]) {
     let [[u, v], [q, r]] = matrix.0;
-    let (mut first, mut second) = (0, 0);
-    for j in 0..p.len() {
-        first += product(u, a[j]) + product(v, b[j]) + product(multiples[0], p[j]);
-        second += product(q, a[j]) + product(r, b[j]) + product(multiples[1], p[j]);
-        if j > 0 {
-            (a[j - 1], b[j - 1]) = (first as i64 & DIGIT, second as i64 & DIGIT);
-        }
-        first >>= STEPS;
-        second >>= STEPS;
+    let n = a.len();
+    let sums = |j: usize, x: i64, y: i64| {
+        let [first, second] = addend(j);
+        [first + product(u, x) + product(v, y), second + product(q, x) + product(r, y)]
+    };
+    let [mut first, mut second] = sums(0, a[0], b[0]);
+    for j in 1..n {
+        let next = sums(j, a[j], b[j]);
+        (first, second) = ((first >> STEPS) + next[0], (second >> STEPS) + next[1]);
+        (a[j - 1], b[j - 1]) = (first as i64 & DIGIT, second as i64 & DIGIT);
     }
-    (a[p.len() - 1], b[p.len() - 1]) = (first as i64, second as i64);
+    (a[n - 1], b[n - 1]) = ((first >> STEPS) as i64, (second >> STEPS) as i64);
+}
+
+#[inline(always)]
+fn product(x: i64, y: i64) -> i128 {
+    i128::from(x) * i128::from(y)
 }
 
 #[inline(always)]

@@ -3,6 +3,8 @@
 //! A step maps (delta, f, g) to (1 - delta, g, (g - f)/2) if delta > 0 and g is odd, and otherwise to
 //! (1 + delta, f, (g + (g mod 2) f)/2). The variable zeta is -delta - 1/2.
 
+use crate::limbs::opaque;
+
 /// The steps that one [`Matrix`] stands for.
 pub(super) const STEPS: usize = 3 * PACKED;
 /// The steps for which a word can hold the low bits of f or g and its row of the matrix.
@@ -42,7 +44,8 @@ impl Matrix {
     #[inline(always)]
     fn times(&self, other: &Self) -> Self {
         let [[a, b], [c, d]] = other.0;
-        Self(self.0.map(|[u, v]| [u * a + v * c, u * b + v * d]))
+        // Left in sight, these products are vectorised, which is several times slower.
+        Self(self.0.map(|[u, v]| [u * a + v * c, u * b + v * d].map(|entry| opaque(entry as u64) as i64)))
     }
 }
 
@@ -73,20 +76,18 @@ fn steps(zeta: &mut i64, mut f: i64, mut g: i64) -> [i64; 2] {
     macro_rules! step {
         ($g:literal, $next:literal) => { concat!(
             "lea ", $next, ", [", $g, " + {f}]\n",
-            "mov {positive}, {zeta}\n",
-            "shr {positive}, 63\n",
             "mov {difference}, ", $g, "\n",
             "sub {difference}, {f}\n",
-            "test ", $g, ", 1\n",
+            "mov {swap}, ", $g, "\n",
+            "shl {swap}, 63\n",
             "cmovz ", $next, ", ", $g, "\n",
-            "test ", $g, ", {positive}\n",
-            "mov {positive}, {zeta}\n",
-            "not {positive}\n",
-            "cmovnz {zeta}, {positive}\n",
+            "and {swap}, {zeta}\n",
             "cmovnz ", $next, ", {difference}\n",
             "cmovnz {f}, ", $g, "\n",
-            "dec {zeta}\n",
             "sar ", $next, ", 1\n",
+            "sar {swap}, 63\n",
+            "xor {zeta}, {swap}\n",
+            "dec {zeta}\n",
         ) };
     }
     // SAFETY: baseline instructions that touch only the named registers.
@@ -101,7 +102,7 @@ fn steps(zeta: &mut i64, mut f: i64, mut g: i64) -> [i64; 2] {
             f = inout(reg) f,
             g = inout(reg) g,
             other = out(reg) _,
-            positive = out(reg) _,
+            swap = out(reg) _,
             difference = out(reg) _,
             options(pure, nomem, nostack),
         );

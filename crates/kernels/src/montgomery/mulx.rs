@@ -64,6 +64,24 @@ macro_rules! next_column {
     ) };
 }
 
+/// A column of row `\i` of a square, in which only the products above the diagonal count.
+#[rustfmt::skip]
+macro_rules! upper_column {
+    ($j:literal, $below:literal, $limb:literal, $above:literal) => { concat!(
+        ".if ", $j, " > \\i\n",
+        next_column!($j, $below, $limb, $above),
+        ".else\n",
+        "mov ", $limb, ", ", $above, "\n",
+        ".endif\n",
+    ) };
+}
+
+macro_rules! clear {
+    ($j:literal, $below:literal, $limb:literal, $above:literal) => {
+        concat!("xor ", $limb, ", ", $limb, "\n")
+    };
+}
+
 macro_rules! row {
     () => {
         concat!("mov rcx, r8\n", "xor eax, eax\n", columns!(next_column))
@@ -197,7 +215,55 @@ impl Kernels for Mulx {
 
     #[inline(always)]
     fn square<const N: usize>(self, t: &mut [u64], a: &[u64]) {
-        if N > 12 { products::square(self, t, a) } else { self.multiply::<N>(t, a, a) }
+        match N {
+            5..=WINDOW => {}
+            // Rows as short as these save less than the diagonal costs.
+            ..=12 => return self.multiply::<N>(t, a, a),
+            _ => return products::square(self, t, a),
+        }
+        let (t, a) = (&mut t[..2 * N], &a[..N]);
+        // SAFETY: `self` proves the instructions, which stay within the two slices.
+        unsafe {
+            asm!(
+                columns!(clear),
+                ".irp i, 0, 1, 2, 3, 4, 5, 6",
+                r".if \i + 1 < {n}",
+                r"mov rdx, [rsi + 8 * \i]",
+                r"mov [rdi + 8 * \i], r8",
+                "xor eax, eax",
+                columns!(upper_column),
+                ".endif",
+                ".endr",
+                // The window starts a limb short of the high half.
+                "sub rdi, 8",
+                columns!(store_high),
+                "add rdi, 8",
+                "xor eax, eax",
+                "mov [rdi + 16 * {n} - 8], rax",
+                // One chain doubles the sum and the other adds the diagonal.
+                ".irp i, 0, 1, 2, 3, 4, 5, 6, 7",
+                r".if \i < {n}",
+                r"mov rdx, [rsi + 8 * \i]",
+                "mulx rcx, rax, rdx",
+                r"mov r8, [rdi + 16 * \i]",
+                r"mov r9, [rdi + 16 * \i + 8]",
+                "adcx r8, r8",
+                "adcx r9, r9",
+                "adox r8, rax",
+                "adox r9, rcx",
+                r"mov [rdi + 16 * \i], r8",
+                r"mov [rdi + 16 * \i + 8], r9",
+                ".endif",
+                ".endr",
+                n = const N,
+                in("rdi") t.as_mut_ptr(),
+                in("rsi") a.as_ptr(),
+                out("rax") _, out("rcx") _, out("rdx") _,
+                out("r8") _, out("r9") _, out("r10") _, out("r11") _,
+                out("r12") _, out("r13") _, out("r14") _, out("r15") _,
+                options(nostack),
+            );
+        }
     }
 
     #[inline(always)]
