@@ -59,7 +59,6 @@ fn field_estimates_are_within_five_bits_of_the_published_ones() {
     ];
     for (family, z, field_bits, rho_bits) in published {
         let security = judge(family, &z);
-        println!("{family} {z}: {} for {field_bits}", security.field_bits);
         assert!(security.field_bits.abs_diff(field_bits) <= 5, "{family} {z}: {}", security.note);
         assert_eq!(security.rho_bits, rho_bits);
         assert_eq!((security.bits, security.broken), (rho_bits.min(security.field_bits), false));
@@ -68,7 +67,6 @@ fn field_estimates_are_within_five_bits_of_the_published_ones() {
     let curve =
         Description { p: BigUint::from(5u8) << 630, r: BigUint::from(1u8) << 314, ..Default::default() };
     let field_bits = estimate(&curve, &curve.p, 6, &curve.p).field_bits;
-    println!("bw6-633: {field_bits}");
     assert!(field_bits.abs_diff(124) <= 5);
 }
 

@@ -8,7 +8,7 @@ use pairwright_params::Description;
 /// Asserts that the script prints 1, or gives notice that `gp` is missing.
 pub fn confirm(label: &str, script: &str) {
     let mut command = Command::new("gp");
-    command.args(["-q", "-f", "-s", "256M"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.args(["-q", "-f", "-s", "256M"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let Ok(mut gp) = command.spawn() else {
         // Written directly, because the test harness hides what a passing test prints.
         let _ = writeln!(std::io::stderr(), "skipped, as gp is not installed: PARI's check of {label}");
@@ -16,6 +16,8 @@ pub fn confirm(label: &str, script: &str) {
     };
     writeln!(gp.stdin.take().unwrap(), "{script}").unwrap();
     let output = gp.wait_with_output().unwrap();
+    // After an error gp goes on with the next line, and could still print 1.
+    assert!(output.stderr.is_empty(), "{label}: {}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "1", "{label}: {script}");
 }
 

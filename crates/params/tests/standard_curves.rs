@@ -1,0 +1,90 @@
+//! The catalogue's curves from standards and libraries, checked by PARI/GP.
+
+mod pari;
+
+use pairwright_params::catalogue;
+use pairwright_params::family::recognise;
+use pairwright_params::security::estimate;
+
+/// A curve with its family, k, the degree of its twist, and the lengths of p and r.
+type Row = (&'static str, Option<&'static str>, usize, usize, u64, u64);
+
+const CURVES: [Row; 16] = [
+    ("bn254-nogami", Some("bn"), 12, 6, 254, 254),
+    ("bn462", Some("bn"), 12, 6, 462, 462),
+    ("bls12-377", Some("bls12"), 12, 6, 377, 253),
+    ("bls12-461", Some("bls12"), 12, 6, 461, 309),
+    ("bls24-315", Some("bls24"), 24, 6, 315, 253),
+    ("bls24-317", Some("bls24"), 24, 6, 317, 255),
+    ("bls24-509", Some("bls24"), 24, 6, 509, 409),
+    ("bls48-581", Some("bls48"), 48, 6, 581, 518),
+    ("kss16-330", Some("kss16"), 16, 4, 330, 257),
+    ("kss18-638", Some("kss18"), 18, 6, 638, 474),
+    ("bw6-761", Some("bw6"), 6, 6, 761, 377),
+    ("bw13-310", Some("bw13"), 13, 1, 310, 267),
+    ("mnt4-298", Some("mnt4"), 4, 2, 298, 298),
+    ("mnt6-298", Some("mnt6"), 6, 2, 298, 298),
+    ("ss1536", None, 2, 2, 1536, 256),
+    ("sakke", None, 2, 2, 1024, 1022),
+];
+
+#[test]
+fn curves_are_what_their_names_say() {
+    for (name, family, k, _, p_bits, r_bits) in CURVES {
+        let curve = catalogue::get(name).unwrap();
+        assert_eq!(curve.check().unwrap().k, k);
+        assert_eq!((curve.p.bits(), curve.r.bits()), (p_bits, r_bits), "{name}");
+        let seed = recognise(&curve.p, &curve.r, curve.order.as_ref().unwrap(), k);
+        assert_eq!(seed.map(|seed| seed.family).as_deref(), family);
+        pari::confirm_curve(&curve, k);
+    }
+}
+
+#[test]
+fn generators_lie_in_their_groups() {
+    for (name, _, k, d, ..) in CURVES {
+        let curve = catalogue::get(name).unwrap();
+        let Some(g1) = &curve.generators.g1 else { continue };
+        let (p, r, f) = (&curve.p, &curve.r, &curve.f);
+        let mut script = format!(
+            "p = {p}; r = {r}; f = {f:?}; E = ellinit([f[2], f[1]], p); P = {g1:?};\n\
+             ok = ellisoncurve(E, P) && ellmul(E, P, r) == [0];\n"
+        );
+        if let (Some(g2), Some(extension)) = (&curve.generators.g2, &curve.extension) {
+            let basis = match &curve.twist {
+                _ if g2[0].len() == k => format!("powers(w, {k} - 1)"),
+                Some(twist) => format!("[element(b) | b <- {:?}]", twist.basis),
+                None => format!("powers(w^{d} - trace(w^{d})/{k}, {k}/{d} - 1)"),
+            };
+            script += &format!(
+                "m = Mod(1, p) * Polrev({extension:?}); w = ffgen(m); E = ellinit([f[2], f[1]], w);\n\
+                 element(c) = subst(Polrev(c), x, w) + 0*w;\n\
+                 B = {basis}; T = [c * B~ | c <- {g2:?}];\n\
+                 Q = [[T[1] * u^2, T[2] * u^3] | u <- [w^0, w, 1/w]]; Q = [R | R <- Q, ellisoncurve(E, R)][1];\n\
+                 ok = ok && polisirreducible(m) && ellmul(E, Q, r) == [0] \
+                 && ellmul(E, Q, p % r) == [Q[1]^p, Q[2]^p];\n"
+            );
+        }
+        pari::confirm(name, &(script + "print(ok)"));
+    }
+}
+
+#[test]
+fn every_catalogue_curve_has_an_estimate() {
+    for name in catalogue::names() {
+        let curve = catalogue::get(name).unwrap();
+        let checked = curve.check().unwrap();
+        let security = estimate(&curve, &checked.q, checked.k, &checked.order);
+        if name.contains("toy") || curve.base.is_some() {
+            assert!(security.broken, "{name}");
+        }
+        let expected = match name {
+            "bls48-581" => 256..=259,
+            "bw13-310" => 128..=133,
+            "mnt4-298" => 72..=82,
+            "mnt6-298" => 82..=92,
+            _ => continue,
+        };
+        assert!(expected.contains(&security.bits), "{name}: {}", security.note);
+    }
+}
