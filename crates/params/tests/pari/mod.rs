@@ -8,7 +8,11 @@ use pairwright_params::Description;
 /// Asserts that the script prints 1, or gives notice that `gp` is missing.
 pub fn confirm(label: &str, script: &str) {
     let mut command = Command::new("gp");
-    command.args(["-q", "-f", "-s", "256M"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(["-q", "-f", "-s", "256M"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let Ok(mut gp) = command.spawn() else {
         // Written directly, because the test harness hides what a passing test prints.
         let _ = writeln!(std::io::stderr(), "skipped, as gp is not installed: PARI's check of {label}");
