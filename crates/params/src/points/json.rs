@@ -98,7 +98,8 @@ impl<R: BufRead> Tokens<R> {
             }
             self.line = self.next_line;
             return Ok(match c {
-                '#' | '/' => {
+                // A backquote starts the fence around code that was copied from Markdown.
+                '#' | '/' | '`' => {
                     self.comment(c)?;
                     continue;
                 }
@@ -113,7 +114,7 @@ impl<R: BufRead> Tokens<R> {
     }
 
     fn comment(&mut self, first: char) -> Result<()> {
-        match if first == '#' { Some('/') } else { self.character()? } {
+        match if first == '/' { self.character()? } else { Some('/') } {
             Some('/') => while !matches!(self.character()?, None | Some('\n' | '\r')) {},
             Some('*') => {
                 let mut star = false;

@@ -59,6 +59,7 @@ pub struct Reader<R> {
 
 #[derive(Clone, Copy)]
 enum State {
+    Start,
     Top,
     /// Inside an array of records, which may be the `"cases"` of an object.
     Array {
@@ -83,13 +84,21 @@ impl<R: BufRead> Iterator for Reader<R> {
 impl<R: BufRead> Reader<R> {
     /// Reads from a file, a pipe or bytes.
     pub fn new(input: R) -> Self {
-        Self { tokens: Tokens::new(input), state: State::Top }
+        Self { tokens: Tokens::new(input), state: State::Start }
     }
 
     fn record(&mut self) -> Result<Option<Record>> {
         loop {
             let (token, outermost) = match self.state {
                 State::Done => return Ok(None),
+                // A failed export must not pass for an empty product, which is 1.
+                State::Start => match self.tokens.next()? {
+                    Token::End => refuse!(Syntax, "the input is empty; a list of no records is written []"),
+                    token => {
+                        self.state = State::Top;
+                        (token, true)
+                    }
+                },
                 State::Top => (self.tokens.next()?, true),
                 State::Array { cases, started } => {
                     self.state = State::Array { cases, started: true };

@@ -84,15 +84,16 @@ fn first_line(text: &str) -> &str {
     text.split('\n').next().unwrap_or_default()
 }
 
+/// The fences around code that was copied from Markdown count as comments.
 fn is_comment(text: &str) -> bool {
-    text.starts_with('#') || text.starts_with("//")
+    ["#", "//", "```"].iter().any(|start| text.starts_with(start))
 }
 
 /// Whether a line is an equation that stands without a key.
 fn is_equation(text: &str) -> bool {
     let labelled =
         key_of(text).is_some_and(|(key, end)| matches!(key, "E" | "C") && text[..end].ends_with(':'));
-    let code = first_line(text).split('#').next().unwrap_or_default();
+    let code = text.split(['\n', '#']).next().unwrap_or_default().split("//").next().unwrap_or_default();
     Sentence::starts(text) || code.find('=').is_some_and(|at| at > 0) && (labelled || key_of(text).is_none())
 }
 
@@ -125,14 +126,14 @@ impl<'a> Reader<'a> {
 
     fn document(&mut self) -> Result<()> {
         let mut table = String::new();
-        loop {
+        for _ in 0..ITEMS {
             self.skip();
             if self.rest.is_empty() {
                 return Ok(());
             } else if let Some((name, _)) =
                 first_line(self.rest).strip_prefix('[').and_then(|s| s.split_once(']'))
             {
-                table = format!("{}.", name.trim());
+                table = format!("{:.64}.", name.trim());
                 self.take(name.len() + 2);
             } else if is_equation(self.rest) {
                 let (line, value) = (Some(self.line), Value::Text(self.bare(true)));
@@ -146,6 +147,7 @@ impl<'a> Reader<'a> {
                 refuse!(Syntax, "unexpected {} after the value", excerpt(self.rest));
             }
         }
+        refuse!(Limit, "more than {ITEMS} keys and tables")
     }
 
     fn push(&mut self, entry: Entry) -> Result<()> {
@@ -237,21 +239,22 @@ impl<'a> Reader<'a> {
     /// An unquoted value: the rest of the line and, if it wraps, the lines up to the next key.
     fn bare(&mut self, wraps: bool) -> String {
         let mut text = String::new();
+        // Sage's sentence may wrap before its equation.
+        let mut awaits_equation = Sentence::starts(self.rest);
         loop {
             let ends = |&(at, c): &(usize, char)| {
                 let rest = &self.rest[at..];
                 c == '\n' || c == ';' || is_comment(rest) || c == ',' && key_of(&rest[1..]).is_some()
             };
             let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
+            awaits_equation &= !self.rest[..end].contains('=');
             text.extend([self.take(end), " "]);
             self.skip_in_line();
             let mut ahead = Reader { rest: self.rest, line: self.line, entries: Vec::new() };
             ahead.skip();
             let next = ahead.rest;
-            let unfinished = Sentence::starts(&text) && !text.contains('=');
-            let starts_entry =
-                next.starts_with(['[', ';', ',']) || key_of(next).is_some() || is_equation(next);
-            if !wraps || next.is_empty() || starts_entry && !(unfinished && is_equation(next)) {
+            let starts_entry = if is_equation(next) { !awaits_equation } else { key_of(next).is_some() };
+            if !wraps || next.is_empty() || next.starts_with(['[', ';', ',']) || starts_entry {
                 return text.trim().trim_end_matches(',').into();
             }
             self.skip();

@@ -145,11 +145,12 @@ pub(super) struct Integers<'a> {
 
 impl Integers<'_> {
     pub fn read(&self, text: &str) -> Result<BigInt> {
-        let bare_hex = text.chars().all(|c| c.is_ascii_hexdigit() || c.is_whitespace());
-        if bare_hex && text.contains(char::is_alphabetic) {
+        let value = Parser::new(text, self.work).and_then(|parser| parser.finish(self));
+        let bare_hex = || text.chars().all(|c| c.is_ascii_hexdigit() || c.is_whitespace());
+        if value.is_err() && bare_hex() && text.contains(char::is_alphabetic) {
             refuse!(Syntax, "{} is not a decimal integer; hexadecimal needs `0x` in front", excerpt(text));
         }
-        Parser::new(text, self.work)?.finish(self)
+        value
     }
 
     pub fn read_natural(&self, text: &str) -> Result<BigUint> {
