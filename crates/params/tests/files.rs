@@ -170,9 +170,11 @@ fn saving_loses_nothing() {
     };
     let text =
         "y^2 + (t x - t^2)y = x^5 + (t + 1)^7 x - 1/t\np = 3\nr = 5\nbase = z^3 - z + 1\nextension = w^2 - t";
+    let mut dense = Description::parse("y^2 = x^3 - x + 1; p = 3; r = 7; base = t^509 + t + 2").unwrap();
+    dense.extension = Some((780..805).map(|e| BigUint::from(2u8).pow(e)).collect());
     let curves = catalogue::names().into_iter().map(|name| catalogue::get(name).unwrap());
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("saved.toml");
-    for curve in curves.chain([full, Description::parse(text).unwrap()]) {
+    for curve in curves.chain([full, dense, Description::parse(text).unwrap()]) {
         curve.save(&path).unwrap();
         assert_eq!(Description::load(&path), Ok(curve));
     }

@@ -129,6 +129,8 @@ impl Ring for Polynomials<'_> {
             // Powers of a letter are most of the products, and need no arithmetic.
             let c = if b.is_one() {
                 self.work.spend(300).map(|()| a.clone())?
+            } else if self.field.n > 1 && a.min(b) < &self.field.p {
+                self.work.spend(self.field.sum_cost()).map(|()| self.field.mul(a, b))?
             } else {
                 self.spend(1).map(|()| self.field.mul(a, b))?
             };
