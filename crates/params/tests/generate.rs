@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 use pairwright_params::family::{Family, recognise};
-use pairwright_params::generate::{Options, from_family, generate};
+use pairwright_params::generate::{Options, families, from_family, generate};
 use pairwright_params::security::estimate;
 use pairwright_params::{Description, ErrorKind};
 
@@ -19,6 +19,8 @@ fn bits(r_bits: u64) -> Options {
 fn confirmed(family: &str, options: Options, k: usize) -> Description {
     let curve = generate(family, &options).unwrap_or_else(|error| panic!("{family} {options:?}: {error}"));
     pari::confirm_curve(&curve, k);
+    assert_eq!(Description::parse(&curve.to_toml()).unwrap(), curve);
+    assert_eq!(curve.check().unwrap().k, k);
     curve
 }
 
@@ -71,6 +73,39 @@ fn cocks_pinch_takes_any_k_and_d() {
 }
 
 #[test]
+fn every_small_discriminant_works() {
+    for d in 1..=200 {
+        generate("cocks-pinch", &bits(20).k(3).discriminant(d)).unwrap().check().unwrap();
+    }
+}
+
+#[test]
+fn toy_sizes_give_a_sound_curve_or_a_reason() {
+    for (name, r_bits) in families().flat_map(|name| (4..=20).map(move |r_bits| (name, r_bits))) {
+        let family = Family::named(name);
+        let k = matches!(name, "cocks-pinch" | "cyclotomic").then_some(r_bits as usize % 7 + 1);
+        let max_d = family.filter(|family| family.discriminant().is_none()).map(|_| 100);
+        match generate(name, &bits(r_bits).k(k).max_discriminant(max_d)) {
+            Ok(curve) => {
+                let checked = curve.check().unwrap_or_else(|error| panic!("{curve:?}: {error}"));
+                estimate(&curve, &checked.q, checked.k, &checked.order);
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Curve, "{name} {r_bits}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_family_of_the_user_is_searched() {
+    // Kachisa, Schaefer and Scott's family with k = 8, and the MNT curves with k = 3.
+    let p = "(z^6 + 2z^5 - 3z^4 + 8z^3 - 15z^2 - 82z + 125)/180";
+    let kss8 = Family::new(p, "z^4 - 8z^2 + 25", "(2z^3 - 11z + 15)/15", 8, None).unwrap();
+    pari::confirm_curve(&kss8.generate(&bits(160)).unwrap(), 8);
+    let mnt3 = Family::new("12z^2 - 1", "12z^2 - 6z + 1", "6z - 1", 3, None).unwrap();
+    pari::confirm_curve(&mnt3.generate(&bits(32)).unwrap(), 3);
+}
+
+#[test]
 fn class_numbers_above_500_work() {
     pari::confirm("the class number", "print(qfbclassno(-101111) > 500)");
     confirmed("cocks-pinch", bits(32).k(5).discriminant(101111), 5);
@@ -87,6 +122,8 @@ fn pell_families_give_curves_of_prime_order() {
     // Freeman's own example of 149 bits.
     let curve = confirmed("freeman", bits(128).discriminant(1666603), 10);
     assert_eq!(curve.p.to_string(), "503189899097385532598615948567975432740967203");
+    let z = recognise(&curve.p, &curve.r, &curve.r, 10).unwrap().z;
+    assert_eq!(from_family("freeman", &z, &Options::new()).unwrap(), curve);
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(super) fn find(search: &Search, k: usize, d: u64) -> Result<Candidate> {
     search.enter("searching");
     let test = |r: BigInt, index| {
         let r = r.into_parts().1;
-        if !(&r - 1u8).is_multiple_of(&k.into()) || r.is_even() || !all_prime(&[&r]) {
+        if !(&r - 1u8).is_multiple_of(&k.into()) || !all_prime(&[&r]) {
             return Ok(None);
         }
         let inverse_root = sqrt_mod(&(&r - d % &r), &r).and_then(|root| root.modinv(&r));
@@ -60,7 +60,7 @@ pub(super) fn find(search: &Search, k: usize, d: u64) -> Result<Candidate> {
         }
         Ok(None)
     };
-    match sparse::first(search, &[sparse::of_length(bits, options.two_adicity)], POOL, test)? {
+    match sparse::first(search, &sparse::odd_of_length(bits, options.two_adicity), POOL, test)? {
         Some(curve) => Ok(curve),
         None => refuse!(Curve, "no prime r of {bits} bits gave such a curve with k = {k} and D = {d}"),
     }

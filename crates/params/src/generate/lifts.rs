@@ -46,7 +46,8 @@ pub(super) fn find(search: &Search, k: usize, bits: u64) -> Result<Option<Candid
                 }
                 Ok(None)
             };
-            let runs = seeds::runs(&order, bits, search.options.two_adicity);
+            let runs =
+                seeds::runs(&order, bits, &seeds::two_adic_classes(&order, search.options.two_adicity));
             if let Some(curve) = sparse::first(search, &runs, POOL, test)? {
                 return Ok(Some(curve));
             }

@@ -24,7 +24,7 @@ use num_bigint::BigInt;
 pub use options::{Options, Progress};
 use search::Search;
 
-use crate::family::{Family, check_degree, squarefree, squarefree_part};
+use crate::family::{Family, check_degree, squarefree};
 use crate::integers::is_prime;
 use crate::{Description, Result, refuse};
 
@@ -88,7 +88,7 @@ impl Family {
         }
         let d = match (self.discriminant(), self.norm().near(z).to_biguint()) {
             (Some(d), _) => d,
-            (None, Some(norm)) if norm.bits() > 0 => squarefree_part(&norm)?,
+            (None, Some(norm)) if norm.bits() > 0 => pell::discriminant(&norm, options.d)?,
             _ => refuse!(Curve, "z = {z} gives no {name} curve: t(z) is outside Hasse's bound"),
         };
         self.check_discriminant(d, options)?;

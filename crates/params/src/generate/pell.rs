@@ -2,14 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_integer::{Integer, Roots};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::cm::{Candidate, MAX_CLASS_NUMBER, is_within_reach};
 use super::search::Search;
 use super::seeds;
-use crate::family::{Family, squarefree};
+use crate::family::sieve::TRIAL_BITS;
+use crate::family::{Family, Polynomial, squarefree, squarefree_part};
 use crate::{Result, refuse};
 
 const DEFAULT_MAX_D: u64 = 10_000_000;
@@ -46,7 +47,12 @@ impl Equation {
         }
         let residues = |m: i64| {
             let mut values = vec![false; m as usize];
-            (0..m).for_each(|z| values[(a * z * z + b * z + c).rem_euclid(m) as usize] = true);
+            // p and r are primes above 3.
+            let prime_to = |f: &Polynomial, z: i64| {
+                !f.denominator().is_one() || f.near(&z.into()).gcd(&m.gcd(&6).into()).is_one()
+            };
+            let seeds = (0..m).filter(|&z| prime_to(family.p(), z) && prime_to(family.r(), z));
+            seeds.for_each(|z| values[(a * z * z + b * z + c).rem_euclid(m) as usize] = true);
             (0..m).map(|d| (0..m).any(|y| values[(d * y * y % m) as usize])).collect()
         };
         let solvable = MODULI.iter().map(|&m| residues(m as i64)).collect();
@@ -104,6 +110,18 @@ fn solutions(delta: i64, m: i64, root: i64, bits: u64) -> Vec<BigInt> {
         }
     }
     found
+}
+
+/// The squarefree D of a positive norm D y^2. A hint is needed only if D has a very large prime factor.
+pub(super) fn discriminant(norm: &BigUint, hint: Option<u64>) -> Result<u64> {
+    let large = ((1 << TRIAL_BITS) + 1..DEFAULT_MAX_D).step_by(2);
+    let divisors = hint.map(squarefree).transpose()?.into_iter().chain([1]).chain(large);
+    let complete =
+        |factor: u64| squarefree(squarefree_part(&(norm / factor)).ok()?.checked_mul(factor)?).ok();
+    match divisors.filter(|&factor| (norm % factor).is_zero()).find_map(complete) {
+        Some(d) => Ok(d),
+        None => refuse!(Limit, "the CM discriminant at this z is too large to find; give D if you know it"),
+    }
 }
 
 /// The smallest curve that is large enough, of the least D that has one.

@@ -23,21 +23,29 @@ pub(super) fn candidate(family: &Family, z: &BigInt, d: u64) -> Option<Candidate
 /// A curve with a sparse seed.
 pub(super) fn find(search: &Search, family: &Family, d: u64) -> Result<Candidate> {
     let options = search.options;
-    if two_adic_classes(family.r(), options.two_adicity.unwrap_or(0)).is_empty() {
+    let mut bits = secure_length(search, family)?;
+    let check_field = |bits| {
+        sizes::check_field(family.p().near(&least_size(family.r(), bits + 1, false)).bits(), family.k())
+    };
+    check_field(bits)?;
+    let classes = two_adic_classes(family.r(), options.two_adicity);
+    if classes.is_empty() {
         refuse!(Curve, "r(z) - 1 never has this 2-adicity in the {} family", family.name());
     }
-    let mut bits = secure_length(search, family)?;
     search.enter("searching");
     loop {
-        sizes::check_field(family.p().near(&least_size(family.r(), bits + 1, false)).bits(), family.k())?;
+        search.proceed()?;
         let test = |z, _| Ok(candidate(family, &z, d).filter(|curve| curve.r.bits() == bits));
-        let mut found = sparse::first(search, &runs(family.r(), bits, options.two_adicity), POOL, test)?;
+        let mut found = sparse::first(search, &runs(family.r(), bits, &classes), POOL, test)?;
         if found.is_none() && options.r_bits.is_some() && family.name() == "cyclotomic" {
             found = lifts::find(search, family.k(), bits)?;
         }
         match found {
             Some(curve) => return Ok(curve),
-            None if options.r_bits.is_none() => bits += 1,
+            None if options.r_bits.is_none() => {
+                bits += 1;
+                check_field(bits)?;
+            }
             None => refuse!(
                 Curve,
                 "there is no such {} curve with an r of {bits} bits: every z was tried; try another size",
@@ -47,9 +55,9 @@ pub(super) fn find(search: &Search, family: &Family, d: u64) -> Result<Candidate
     }
 }
 
-/// The z at which r(z) has this length and 2-adicity.
-pub(super) fn runs(r: &Polynomial, bits: u64, two_adicity: Option<u64>) -> Vec<Run> {
-    let (classes, mut runs) = (two_adic_classes(r, two_adicity.unwrap_or(0)), Vec::new());
+/// The z of these classes at which r(z) has this length.
+pub(super) fn runs(r: &Polynomial, bits: u64, classes: &[(BigInt, u64)]) -> Vec<Run> {
+    let mut runs = Vec::new();
     for negative in [false, true] {
         let [low, end] = [bits, bits + 1].map(|bits| least_size(r, bits, negative));
         let (low, high) = if negative { (1 - end, -low) } else { (low, end - 1) };
@@ -85,10 +93,8 @@ fn least_size(r: &Polynomial, bits: u64, negative: bool) -> BigInt {
 }
 
 /// The classes z = offset (mod 2^shift) on which 2^s divides r(z) - 1.
-fn two_adic_classes(r: &Polynomial, s: u64) -> Vec<(BigInt, u64)> {
-    if s == 0 {
-        return vec![(BigInt::ZERO, 0)];
-    }
+pub(super) fn two_adic_classes(r: &Polynomial, s: Option<u64>) -> Vec<(BigInt, u64)> {
+    let Some(s @ 1..) = s else { return vec![(BigInt::ZERO, 0)] };
     let needed = s + r.denominator().trailing_zeros().unwrap_or(0);
     let f = &(r - &Polynomial::constant(1)) * &Polynomial::constant(r.denominator().clone());
     // Each entry holds f(offset + 2^shift y), and is split by the parity of y until it is decided.

@@ -155,10 +155,14 @@ fn member(forms: &Forms, slices: &[Slice], mut place: u64) -> BigInt {
     unreachable!("the place is below the slices' total length")
 }
 
-/// The numbers of this length that are 1 modulo 2^s.
-pub(super) fn of_length(bits: u64, two_adicity: Option<u64>) -> Run {
-    let (offset, shift) = two_adicity.map_or((0, 0), |s| (1, s));
-    Run::new(offset.into(), shift, &(BigInt::one() << (bits - 1)), &((BigInt::one() << bits) - 1))
+/// The odd numbers of this length that are 1 modulo 2^s.
+pub(super) fn odd_of_length(bits: u64, two_adicity: Option<u64>) -> Vec<Run> {
+    let classes = match two_adicity {
+        Some(s @ 2..) => vec![(1, s)],
+        _ => vec![(1, 2), (-1, 2)],
+    };
+    let (least, greatest) = (BigInt::one() << (bits - 1), (BigInt::one() << bits) - 1);
+    classes.into_iter().map(|(offset, shift)| Run::new(offset.into(), shift, &least, &greatest)).collect()
 }
 
 #[cfg(test)]

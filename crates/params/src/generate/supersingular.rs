@@ -99,7 +99,7 @@ fn solinas_prime(search: &Search, k: usize, fits: fn(&BigUint) -> bool) -> Resul
     }
     search.enter("searching for r");
     let test = |r: BigInt, _| Ok(Some(r.into_parts().1).filter(|r| fits(r) && all_prime(&[r])));
-    match sparse::first(search, &[sparse::of_length(bits, options.two_adicity)], 1, test)? {
+    match sparse::first(search, &sparse::odd_of_length(bits, options.two_adicity), 1, test)? {
         Some(r) => Ok((r, p_bits)),
         None => refuse!(Curve, "there is no such prime r of {bits} bits"),
     }
