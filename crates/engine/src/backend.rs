@@ -14,7 +14,7 @@ pub(crate) trait Executor: Send + Sync {
 
 /// A compiled formula. It owns its constants.
 pub(crate) trait Executable: Send + Sync {
-    /// The words of frame that a run may touch.
+    /// The words of frame that a run may touch, with the slots of all inputs and outputs.
     fn frame_words(&self) -> usize;
 
     /// Reads input j from slot j and leaves output j in slot j, both in stored form.
@@ -49,7 +49,7 @@ pub(crate) trait Arithmetic: Executor {
     }
 }
 
-/// An executor whose slots hold one element in each vector lane.
+/// An executor whose slots hold one element in each vector lane: word i belongs to lane i mod count.
 pub(crate) trait Lanes: Executor {
     fn count(&self) -> usize;
 

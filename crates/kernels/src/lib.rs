@@ -8,3 +8,5 @@ pub mod divsteps;
 mod limbs;
 pub mod montgomery;
 pub mod packed;
+pub mod rns;
+pub mod select;

@@ -1,0 +1,135 @@
+//! A base field, and the kernels that serve it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use pairwright_kernels::{montgomery, rns as vector};
+
+use crate::backend::Arithmetic;
+use crate::plain::{Plain, Residues};
+use crate::{packed, rns, scalar};
+
+/// A family of kernels. Values never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// 64-bit limbs in plain Rust.
+    Portable,
+    /// 64-bit limbs on x86-64 with BMI2 and ADX.
+    Mulx,
+    /// A residue number system on x86-64 with AVX2 and FMA.
+    Avx2,
+}
+
+impl Backend {
+    /// Every back end, the slowest first.
+    pub const ALL: [Self; 3] = [Self::Portable, Self::Mulx, Self::Avx2];
+
+    /// The name that `PAIRWRIGHT_BACKEND` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Mulx => "mulx",
+            Self::Avx2 => "avx2",
+        }
+    }
+
+    /// The back ends that this CPU runs, the slowest first.
+    pub fn supported() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|backend| match backend {
+            Self::Portable => true,
+            Self::Mulx => montgomery::has_mulx(),
+            Self::Avx2 => vector::is_supported(),
+        })
+    }
+}
+
+/// The field F_q, q = p^n. An element is the integer whose base-p digits are its coefficients,
+/// or in *stored* form a few words that only this field understands.
+pub struct Field {
+    p: BigUint,
+    q: BigUint,
+    backend: Backend,
+    plain: Box<dyn Plain>,
+    pub(crate) arithmetic: Box<dyn Arithmetic>,
+}
+
+impl Field {
+    /// F_p for an odd prime of at most 4096 bits, on a supported back end. Formulas run fastest
+    /// while their sums have at most `terms` products.
+    pub fn prime(p: &BigUint, backend: Backend, terms: usize) -> Arc<Self> {
+        let arithmetic = match backend {
+            Backend::Avx2 => rns::arithmetic(p, terms),
+            _ => scalar::arithmetic(p, backend == Backend::Mulx),
+        };
+        Arc::new(Self {
+            p: p.clone(),
+            q: p.clone(),
+            backend,
+            plain: Box::new(Residues(p.clone())),
+            arithmetic,
+        })
+    }
+
+    /// F_p[t]/(base) for p = 2, 3 or 5 and a monic irreducible `base`, constant term first.
+    pub fn packed(p: u32, base: &[u32], backend: Backend) -> Arc<Self> {
+        let (plain, arithmetic) = (packed::plain(p, base), packed::arithmetic(p, base, backend != Backend::Avx2));
+        Arc::new(Self { p: p.into(), q: BigUint::from(p).pow(base.len() as u32 - 1), backend, plain, arithmetic })
+    }
+
+    /// The characteristic.
+    pub fn p(&self) -> &BigUint {
+        &self.p
+    }
+
+    /// The number of elements.
+    pub fn q(&self) -> &BigUint {
+        &self.q
+    }
+
+    /// The kernels in use.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Arithmetic on integers.
+    pub fn plain(&self) -> &dyn Plain {
+        &*self.plain
+    }
+
+    /// The least number of coefficients in a factor at which Karatsuba's method pays here.
+    pub fn karatsuba_from(&self) -> usize {
+        self.arithmetic.karatsuba_from()
+    }
+
+    /// The words in a stored element. All zero, they stand for zero.
+    pub fn words(&self) -> usize {
+        self.arithmetic.words()
+    }
+
+    /// How many jobs [`Routine::run_batch`](crate::Routine::run_batch) runs at once.
+    pub fn batch_width(&self) -> usize {
+        self.arithmetic.lanes().map_or(1, |lanes| lanes.count())
+    }
+
+    /// The stored forms of integers below q, one after another.
+    pub fn encode(&self, values: &[BigUint]) -> Vec<u64> {
+        let mut stored = vec![0; values.len() * self.words()];
+        for (value, element) in values.iter().zip(stored.chunks_exact_mut(self.words())) {
+            if *value != BigUint::ZERO {
+                self.arithmetic.encode(value, element);
+            }
+        }
+        stored
+    }
+
+    /// The integers that stored elements stand for. Equal elements may differ in stored form.
+    pub fn decode(&self, stored: &[u64]) -> Vec<BigUint> {
+        stored.chunks_exact(self.words()).map(|element| self.arithmetic.decode(element)).collect()
+    }
+
+    /// Whether all these stored elements are zero, in constant time.
+    pub fn is_zero(&self, stored: &[u64]) -> bool {
+        stored.chunks_exact(self.words()).fold(true, |all, element| all & self.arithmetic.is_zero(element))
+    }
+}

@@ -1,0 +1,66 @@
+//! A formula with its operation count and its compiled forms.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use crate::backend::{Executable, Executor};
+use crate::formula::{Formula, Node};
+
+/// Operations in the base field. Products with integers up to 256 are made of additions, and
+/// like additions are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Count {
+    /// Products of two different elements.
+    pub mul: u64,
+    /// Squares.
+    pub square: u64,
+    /// Inversions.
+    pub invert: u64,
+}
+
+impl std::ops::Add for Count {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            mul: self.mul + other.mul,
+            square: self.square + other.square,
+            invert: self.invert + other.invert,
+        }
+    }
+}
+
+/// How often the author of a formula asked for each operation on extension fields, by a name and
+/// the degrees of the operands.
+pub type Tally = BTreeMap<(&'static str, [usize; 2]), u64>;
+
+pub(crate) struct Program {
+    pub name: &'static str,
+    pub formula: Formula,
+    pub tally: Tally,
+    /// For one call at a time, and for one call in each lane.
+    compiled: [OnceLock<Box<dyn Executable>>; 2],
+}
+
+impl Program {
+    pub fn new(name: &'static str, formula: Formula, tally: Tally) -> Self {
+        Self { name, formula, tally, compiled: Default::default() }
+    }
+
+    pub fn compiled(&self, executor: &dyn Executor, batch: bool) -> &dyn Executable {
+        &**self.compiled[usize::from(batch)].get_or_init(|| executor.compile(&self.formula))
+    }
+
+    pub fn count(&self) -> Count {
+        let mut count = Count::default();
+        for node in &self.formula.nodes {
+            match node {
+                Node::Product(a, b) if a == b => count.square += 1,
+                Node::Product(..) => count.mul += 1,
+                Node::Inverse(_) => count.invert += 1,
+                _ => {}
+            }
+        }
+        count
+    }
+}

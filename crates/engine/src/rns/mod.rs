@@ -1,0 +1,131 @@
+//! The vector back end: formulas lowered to the residue-number-system kernels.
+
+mod lower;
+mod ranges;
+mod schedule;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use pairwright_kernels::rns::{self, Basis, Converter, Layout, Tape};
+
+use crate::backend::{Arithmetic, Executable, Executor, Lanes};
+use crate::formula::Formula;
+
+/// Beyond this many channels a batch outgrows the first-level cache, and gains nothing.
+const MAX_BATCH_CHANNELS: usize = 11;
+
+/// Additions cost as much as products here, so Karatsuba's method pays only on large blocks.
+const KARATSUBA_FROM: usize = 12;
+
+/// The vector arithmetic for an odd prime, sized for sums of `terms` products.
+pub(crate) fn arithmetic(p: &BigUint, terms: usize) -> Box<dyn Arithmetic> {
+    rns::with_default_rounding(|| {
+        let basis = Arc::new(Basis::new(p, terms));
+        let converter = Arc::new(Converter::new(&basis));
+        let target = |layout| Target {
+            p: p.clone(),
+            basis: basis.clone(),
+            converter: converter.clone(),
+            layout: Arc::new(layout),
+        };
+        let batch = (basis.channels() <= MAX_BATCH_CHANNELS).then(|| target(Layout::batch(&basis)));
+        Box::new(Vector { spread: target(Layout::spread(&basis)), batch })
+    })
+}
+
+/// One layout of one basis.
+struct Target {
+    p: BigUint,
+    basis: Arc<Basis>,
+    converter: Arc<Converter>,
+    layout: Arc<Layout>,
+}
+
+struct Vector {
+    spread: Target,
+    batch: Option<Target>,
+}
+
+impl Executor for Target {
+    fn words(&self) -> usize {
+        self.layout.words()
+    }
+
+    fn compile(&self, formula: &Formula) -> Box<dyn Executable> {
+        let (plan, outputs) = lower::lower(formula, self);
+        Box::new(schedule::schedule(&plan, formula.inputs, &outputs, self))
+    }
+}
+
+impl Lanes for Target {
+    fn count(&self) -> usize {
+        rns::LANES
+    }
+
+    fn insert(&self, element: &[u64], lane: usize, slot: &mut [u64]) {
+        self.layout.insert(element, lane, slot);
+    }
+
+    fn extract(&self, slot: &[u64], lane: usize, element: &mut [u64]) {
+        self.layout.extract(slot, lane, element);
+    }
+}
+
+impl Executor for Vector {
+    fn words(&self) -> usize {
+        self.spread.words()
+    }
+
+    fn compile(&self, formula: &Formula) -> Box<dyn Executable> {
+        self.spread.compile(formula)
+    }
+}
+
+impl Arithmetic for Vector {
+    fn encode(&self, value: &BigUint, element: &mut [u64]) {
+        self.spread.layout.store(&self.spread.basis.narrow(value), element);
+    }
+
+    fn decode(&self, element: &[u64]) -> BigUint {
+        self.spread.converter.value(element)
+    }
+
+    fn is_zero(&self, element: &[u64]) -> bool {
+        self.spread.converter.is_zero(element)
+    }
+
+    fn karatsuba_from(&self) -> usize {
+        KARATSUBA_FROM
+    }
+
+    fn lanes(&self) -> Option<&dyn Lanes> {
+        self.batch.as_ref().map(|batch| batch as &dyn Lanes)
+    }
+}
+
+impl Executable for Tape {
+    fn frame_words(&self) -> usize {
+        Tape::frame_words(self)
+    }
+
+    fn run(&self, frame: &mut [u64]) {
+        Tape::run(self, frame);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::plain::Residues;
+    use crate::twin;
+
+    #[test]
+    fn agrees_with_big_integers() {
+        if !pairwright_kernels::rns::is_supported() {
+            return;
+        }
+        for (seed, p) in twin::primes().into_iter().enumerate() {
+            twin::check(&*super::arithmetic(&p, 1), &Residues(p.clone()), &p, &p, seed as u64);
+        }
+    }
+}

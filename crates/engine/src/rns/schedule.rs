@@ -1,0 +1,171 @@
+//! Orders kernel calls into rounds, and gives their results slots.
+//!
+//! A round is sums, then dot products, then one run of reductions. Calls of a kind are independent
+//! of their neighbours, so the processor overlaps them.
+
+use pairwright_kernels::rns::{Tape, Term};
+
+use super::Target;
+use super::ranges::{Call, Constant, Plan, Value};
+
+/// The place within a round of the first dot product, and of the reductions.
+const DOTS: usize = 1 << 20;
+const REDUCTIONS: usize = usize::MAX;
+
+pub(super) fn schedule(plan: &Plan, inputs: usize, outputs: &[Value], target: &Target) -> Tape {
+    let mut tape = Tape::new(target.layout.clone(), target.converter.clone(), inputs.max(outputs.len()));
+    let mut constants: Vec<_> = plan.constants.iter().collect();
+    constants.sort_unstable_by_key(|entry| entry.1);
+    for (constant, _) in constants {
+        tape.constant(&match constant {
+            Constant::Element(x) => target.basis.narrow(x),
+            Constant::Integer(c) => target.basis.integer(*c),
+        });
+    }
+
+    let calls: Vec<&Call> = plan.steps.iter().map(|step| &step.call).collect();
+    let mut uses = vec![0; calls.len()];
+    outputs.iter().for_each(|&value| uses[value] += 1);
+    for value in (0..calls.len()).rev() {
+        if uses[value] > 0 {
+            for_operands(calls[value], |operand| uses[operand] += 1);
+        }
+    }
+    // Outputs overwrite inputs, so they are written last: by the reduction itself where nothing
+    // else needs it, and otherwise by a copy.
+    let mut is_last = vec![false; calls.len()];
+    outputs
+        .iter()
+        .for_each(|&value| is_last[value] = uses[value] == 1 && matches!(calls[value], Call::Reduce(_)));
+    let times = times(&calls);
+    let mut order: Vec<Value> =
+        (0..calls.len()).filter(|&value| uses[value] > 0 && !is_last[value]).collect();
+    order.sort_by_key(|&value| times[value]);
+
+    let mut slots =
+        Slots { of: vec![0; calls.len()], uses, free: Vec::new(), fixed: inputs.max(outputs.len()), next: 0 };
+    for group in order.chunk_by(|&a, &b| times[a] == times[b]) {
+        let mut reductions = Vec::new();
+        for &value in group {
+            match *calls[value] {
+                Call::Input(position) => slots.of[value] = position,
+                Call::Reduce(from) if slots.uses[from] == 1 => {
+                    slots.of[value] = slots.of[from];
+                    reductions.push((slots.of[from], slots.of[value]));
+                }
+                // The source keeps its slot, so that no result of this run lands on it.
+                Call::Reduce(from) => reductions.push((slots.of[from], slots.allocate(value))),
+                ref call => emit(call, value, &mut slots, &mut tape),
+            }
+        }
+        if !reductions.is_empty() {
+            tape.reduce(&reductions);
+        }
+    }
+
+    let (mut reductions, mut copies) = (Vec::new(), Vec::new());
+    for (position, &value) in outputs.iter().enumerate() {
+        match *calls[value] {
+            Call::Reduce(from) if is_last[value] => reductions.push((slots.of[from], position)),
+            Call::Input(from) if from == position => {}
+            Call::Input(from) => {
+                let spare = slots.spare();
+                tape.sum(spare, &[(1, from)], false);
+                copies.push((spare, position));
+            }
+            _ => copies.push((slots.of[value], position)),
+        }
+    }
+    if !reductions.is_empty() {
+        tape.reduce(&reductions);
+    }
+    copies.into_iter().for_each(|(from, to)| tape.sum(to, &[(1, from)], false));
+    tape
+}
+
+/// The earliest round of each call, and its place in that round.
+fn times(calls: &[&Call]) -> Vec<(usize, usize)> {
+    let mut times: Vec<(usize, usize)> = Vec::with_capacity(calls.len());
+    for call in calls {
+        let mut ready = (0, 0);
+        for_operands(call, |operand| {
+            let (round, place) = times[operand];
+            ready = ready.max(if place == REDUCTIONS { (round + 1, 0) } else { (round, place + 1) });
+        });
+        times.push(match call {
+            Call::Dot { .. } => (ready.0, ready.1.max(DOTS)),
+            Call::Reduce(_) => (ready.0, REDUCTIONS),
+            _ => ready,
+        });
+    }
+    times
+}
+
+/// Appends a call that works vector by vector, and so may overwrite an operand.
+fn emit(call: &Call, value: Value, slots: &mut Slots, tape: &mut Tape) {
+    for_operands(call, |operand| slots.release(operand));
+    let to = slots.allocate(value);
+    let of = &slots.of;
+    match call {
+        Call::Load(constant) => tape.load(to, *constant),
+        Call::Sum { terms, fold } => {
+            tape.sum(to, &terms.iter().map(|&(c, x)| (c, of[x])).collect::<Vec<_>>(), *fold)
+        }
+        Call::Dot { terms, split } => {
+            let place = |&term| match term {
+                Term::Product(c, a, b) => Term::Product(c, of[a], of[b]),
+                Term::Constant(x, constant) => Term::Constant(of[x], constant),
+                Term::Linear(c, x) => Term::Linear(c, of[x]),
+            };
+            tape.dot(to, &terms.iter().map(place).collect::<Vec<_>>(), *split);
+        }
+        Call::Invert(x) => {
+            tape.sum(to, &[(1, of[*x])], true);
+            tape.invert(to);
+        }
+        Call::Input(_) | Call::Reduce(_) => unreachable!("these are placed with their round"),
+    }
+}
+
+fn for_operands(call: &Call, mut visit: impl FnMut(Value)) {
+    match call {
+        Call::Input(_) | Call::Load(_) => {}
+        Call::Sum { terms, .. } => terms.iter().for_each(|term| visit(term.1)),
+        Call::Dot { terms, .. } => terms.iter().for_each(|term| match *term {
+            Term::Product(_, a, b) => [a, b].into_iter().for_each(&mut visit),
+            Term::Constant(x, _) | Term::Linear(_, x) => visit(x),
+        }),
+        Call::Reduce(x) | Call::Invert(x) => visit(*x),
+    }
+}
+
+struct Slots {
+    of: Vec<usize>,
+    /// The uses of each value that are still to come.
+    uses: Vec<usize>,
+    free: Vec<usize>,
+    /// The slots of inputs and outputs, which are never reused.
+    fixed: usize,
+    next: usize,
+}
+
+impl Slots {
+    fn spare(&mut self) -> usize {
+        self.free.pop().unwrap_or_else(|| {
+            self.next += 1;
+            self.fixed + self.next - 1
+        })
+    }
+
+    fn allocate(&mut self, value: Value) -> usize {
+        self.of[value] = self.spare();
+        self.of[value]
+    }
+
+    fn release(&mut self, value: Value) {
+        self.uses[value] -= 1;
+        if self.uses[value] == 0 && self.of[value] >= self.fixed {
+            self.free.push(self.of[value]);
+        }
+    }
+}

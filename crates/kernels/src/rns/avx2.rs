@@ -1,0 +1,408 @@
+//! The kernels on AVX2 and FMA, and the loop that runs a tape.
+//!
+//! # Safety
+//! Every function here needs a CPU with AVX2 and FMA. Those that take a [`Machine`] also need
+//! operands from its tape, whose offsets [`Tape`] has checked to be whole slots of the frame, the
+//! constants or the biases; `at` and a tile's width keep within one slot.
+
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use std::arch::asm;
+use std::arch::x86_64::*;
+
+use super::layout::{LANES, Layout, Moduli, Vector};
+use super::tape::{Counts, Op, Operands, Tape};
+
+const BYTES: usize = size_of::<Vector>();
+
+/// The exact sum of products in each lane of a vector.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    high: __m256d,
+    low: __m256d,
+}
+
+impl Accumulator {
+    #[inline(always)]
+    unsafe fn new(bias: __m256d) -> Self {
+        // Adding to -0 changes nothing, so the compiler drops the first addition where it can.
+        Self { high: bias, low: _mm256_set1_pd(-0.0) }
+    }
+
+    /// The bias rounds the product to a multiple of 2^s; a second FMA recovers what was lost.
+    #[inline(always)]
+    unsafe fn add(&mut self, a: __m256d, b: __m256d) {
+        let high = _mm256_fmadd_pd(a, b, self.high);
+        self.low = _mm256_add_pd(self.low, _mm256_fmadd_pd(a, b, _mm256_sub_pd(self.high, high)));
+        self.high = high;
+    }
+
+    #[inline(always)]
+    unsafe fn subtract(&mut self, a: __m256d, b: __m256d) {
+        let high = _mm256_fnmadd_pd(a, b, self.high);
+        self.low = _mm256_add_pd(self.low, _mm256_fnmadd_pd(a, b, _mm256_sub_pd(self.high, high)));
+        self.high = high;
+    }
+
+    /// The bias is a multiple of m, and the quotient is above 2^52, hence an integer as it stands.
+    #[inline(always)]
+    unsafe fn finish(self, moduli: &Moduli, rounder: __m256d) -> __m256d {
+        let quotient = _mm256_mul_pd(self.high, vector(&moduli.reciprocal));
+        let rest = _mm256_fnmadd_pd(quotient, vector(&moduli.m), self.high);
+        fold(_mm256_add_pd(rest, self.low), moduli, rounder)
+    }
+}
+
+/// Subtracts m once for each 2^w in x.
+#[inline(always)]
+unsafe fn fold(x: __m256d, moduli: &Moduli, rounder: __m256d) -> __m256d {
+    _mm256_fnmadd_pd(round(x, rounder), vector(&moduli.scaled), x)
+}
+
+#[inline(always)]
+unsafe fn round(x: __m256d, rounder: __m256d) -> __m256d {
+    _mm256_sub_pd(_mm256_add_pd(x, rounder), rounder)
+}
+
+#[inline(always)]
+unsafe fn vector(v: &Vector) -> __m256d {
+    _mm256_load_pd(v.0.as_ptr())
+}
+
+#[inline(always)]
+unsafe fn load(base: *const u8, offset: u32, vector: usize) -> __m256d {
+    _mm256_loadu_pd(base.add(offset as usize + BYTES * vector).cast())
+}
+
+#[inline(always)]
+unsafe fn store(base: *mut u8, offset: u32, vector: usize, x: __m256d) {
+    _mm256_storeu_pd(base.add(offset as usize + BYTES * vector).cast(), x);
+}
+
+/// A tape at work. `N` is the number of channels in a base, or 0 to read it from the layout.
+struct Machine<'a, const N: usize, const BATCH: bool> {
+    frame: *mut u8,
+    constants: *const u8,
+    layout: &'a Layout,
+}
+
+/// Covers the vectors of a slot, which are even in number, with tiles that fill the registers.
+macro_rules! tiles {
+    ($machine:ident.$kernel:ident($($argument:expr),*)) => {{
+        let (mut at, vectors) = (0, 2 * $machine.half());
+        if vectors == 2 {
+            $machine.$kernel::<2>(0, $($argument),*);
+        } else {
+            if vectors % 4 == 2 {
+                $machine.$kernel::<6>(0, $($argument),*);
+                at = 6;
+            }
+            while at < vectors {
+                $machine.$kernel::<4>(at, $($argument),*);
+                at += 4;
+            }
+        }
+    }};
+}
+
+impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
+    #[inline(always)]
+    fn channels(&self) -> usize {
+        if N == 0 { self.layout.n } else { N }
+    }
+
+    #[inline(always)]
+    fn half(&self) -> usize {
+        if BATCH { self.channels() } else { self.channels().div_ceil(LANES) }
+    }
+
+    #[target_feature(enable = "avx2,fma")]
+    unsafe fn run(tape: &'a Tape, frame: *mut u8) {
+        let machine = Self { frame, constants: tape.constants.as_ptr().cast(), layout: &tape.layout };
+        let mut next = tape.operands.as_ptr();
+        let mut take = |count: usize| {
+            let operands = std::slice::from_raw_parts(next, count);
+            next = next.add(count);
+            operands
+        };
+        for op in &tape.ops {
+            match *op {
+                Op::Dot { to, bias, ref counts } => {
+                    let Counts { plus, minus, scaled, constant, linear } = *counts;
+                    let terms = [plus, minus, scaled, constant, linear].map(|count| take(count.into()));
+                    tiles!(machine.dot(to, bias, &terms));
+                }
+                Op::Pairs { count } => {
+                    for pair in take(2 * count as usize).chunks_exact(2) {
+                        tiles!(machine.pair(pair[1].a, &pair[0]));
+                    }
+                }
+                Op::Sum { to, count, fold } => {
+                    let terms = take(count as usize);
+                    tiles!(machine.sum(to, terms, fold));
+                }
+                Op::Reduce { count } => Self::reduce(frame, machine.layout, take(count as usize)),
+                Op::Load { to, constant } => {
+                    for v in 0..2 * machine.half() {
+                        store(frame, to, v, load(machine.constants, constant, v));
+                    }
+                }
+                Op::Invert { at } => {
+                    let slot =
+                        std::slice::from_raw_parts_mut(frame.add(at as usize).cast(), tape.layout.words());
+                    tape.converter.invert(&tape.layout, slot);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn dot<const T: usize>(&self, at: usize, to: u32, bias: u32, terms: &[&[Operands]; 5]) {
+        let [plus, minus, scaled, constant, linear] = *terms;
+        let (frame, constants) = (self.frame.add(BYTES * at), self.constants.wrapping_add(BYTES * at));
+        let biases = self.layout.biases.as_ptr().add(at).cast();
+        let mut sums = [Accumulator::new(_mm256_setzero_pd()); T];
+        for (v, sum) in sums.iter_mut().enumerate() {
+            sum.high = load(biases, bias, v);
+        }
+        for term in plus {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                sum.add(load(frame, term.a, v), load(frame, term.b, v));
+            }
+        }
+        for term in minus {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                sum.subtract(load(frame, term.a, v), load(frame, term.b, v));
+            }
+        }
+        for term in scaled {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                sum.add(
+                    _mm256_mul_pd(_mm256_set1_pd(term.c), load(frame, term.a, v)),
+                    load(frame, term.b, v),
+                );
+            }
+        }
+        for term in constant {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                sum.add(load(frame, term.a, v), load(constants, term.b, v));
+            }
+        }
+        for term in linear {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                sum.low = _mm256_fmadd_pd(_mm256_set1_pd(term.c), load(frame, term.a, v), sum.low);
+            }
+        }
+        let rounder = _mm256_set1_pd(self.layout.rounder);
+        for (v, sum) in sums.iter().enumerate() {
+            store(frame, to, v, sum.finish(self.layout.moduli.get_unchecked(at + v), rounder));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn pair<const T: usize>(&self, at: usize, to: u32, term: &Operands) {
+        let (frame, Operands { a, b, c }) = (self.frame.add(BYTES * at), *term);
+        for v in 0..T {
+            store(frame, to, v, _mm256_fmadd_pd(_mm256_set1_pd(c), load(frame, b, v), load(frame, a, v)));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn sum<const T: usize>(&self, at: usize, to: u32, terms: &[Operands], folded: bool) {
+        let frame = self.frame.add(BYTES * at);
+        let mut sums = [_mm256_setzero_pd(); T];
+        for term in terms {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                *sum = _mm256_fmadd_pd(_mm256_set1_pd(term.c), load(frame, term.a, v), *sum);
+            }
+        }
+        if folded {
+            for (v, sum) in sums.iter_mut().enumerate() {
+                *sum =
+                    fold(*sum, self.layout.moduli.get_unchecked(at + v), _mm256_set1_pd(self.layout.rounder));
+            }
+        }
+        for (v, &sum) in sums.iter().enumerate() {
+            store(frame, to, v, sum);
+        }
+    }
+
+    /// Montgomery's (W + Q p) / M. Base A of W holds the digits of Q, so the first extension yields
+    /// the result in base B, and the second carries it back to A. Making each pass over the whole
+    /// run hides the latency of the one before.
+    #[target_feature(enable = "avx2,fma")]
+    #[inline(never)]
+    unsafe fn reduce(frame: *mut u8, layout: &Layout, run: &[Operands]) {
+        let machine = Machine::<N, BATCH> { frame, constants: std::ptr::null(), layout };
+        machine.pass::<true>(run);
+        machine.pass::<false>(run);
+    }
+
+    #[inline(always)]
+    unsafe fn pass<const TO_B: bool>(&self, run: &[Operands]) {
+        let (pairs, rest) = run.as_chunks::<2>();
+        for pair in pairs {
+            self.extend::<TO_B, 2>(pair);
+        }
+        if let [last] = *rest {
+            self.extend::<TO_B, 1>(&[last]);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn extend<const TO_B: bool, const E: usize>(&self, elements: &[Operands; E]) {
+        let (mut at, half) = (0, self.half());
+        let b_half = (BYTES * half) as u32;
+        let mut overflows = [_mm256_setzero_pd(); E];
+        if !TO_B {
+            for (overflow, element) in overflows.iter_mut().zip(elements) {
+                *overflow = self.overflow(element.b + b_half);
+            }
+        }
+        if half == 1 {
+            return self.extend_tile::<TO_B, E, 1>(0, elements, &overflows);
+        }
+        if half % 2 == 1 {
+            self.extend_tile::<TO_B, E, 3>(0, elements, &overflows);
+            at = 3;
+        }
+        while at < half {
+            self.extend_tile::<TO_B, E, 2>(at, elements, &overflows);
+            at += 2;
+        }
+    }
+
+    /// 2^w times the multiple of M' by which the Chinese remainder sum of base B exceeds its value
+    /// (Kawamura, Koike, Sano and Shimbo, *Cox-Rower architecture for fast parallel Montgomery
+    /// multiplication*).
+    #[inline(always)]
+    unsafe fn overflow(&self, digits: u32) -> __m256d {
+        let mut sum = load(self.frame, digits, 0);
+        for v in 1..self.half() {
+            sum = _mm256_add_pd(sum, load(self.frame, digits, v));
+        }
+        if !BATCH {
+            sum = _mm256_add_pd(sum, _mm256_permute2f128_pd::<1>(sum, sum));
+            sum = _mm256_add_pd(sum, _mm256_permute_pd::<5>(sum));
+        }
+        round(sum, _mm256_set1_pd(self.layout.rounder))
+    }
+
+    /// V vectors of a matrix product, for E elements.
+    #[inline(always)]
+    unsafe fn extend_tile<const TO_B: bool, const E: usize, const V: usize>(
+        &self,
+        at: usize,
+        elements: &[Operands; E],
+        overflows: &[__m256d; E],
+    ) {
+        let (half, layout) = (self.half(), self.layout);
+        let target = if TO_B { half + at } else { at };
+        let mut row = if TO_B { layout.to_b.as_ptr() } else { layout.to_a.as_ptr() }.add(at);
+        let mut digits = [self.frame; E];
+        let mut sums = [[Accumulator::new(_mm256_setzero_pd()); V]; E];
+        for e in 0..E {
+            digits[e] = self.frame.add(if TO_B {
+                elements[e].a as usize
+            } else {
+                elements[e].b as usize + BYTES * half
+            });
+            for v in 0..V {
+                sums[e][v].high = vector(layout.biases.get_unchecked(target + v));
+            }
+        }
+        for i in 0..self.channels() {
+            for e in 0..E {
+                let digit = if BATCH {
+                    load(digits[e], 0, i)
+                } else {
+                    _mm256_set1_pd(*digits[e].cast::<f64>().add(i))
+                };
+                for v in 0..V {
+                    sums[e][v].add(digit, vector(&*row.add(v)));
+                }
+            }
+            row = row.add(half);
+        }
+        let rounder = _mm256_set1_pd(layout.rounder);
+        for e in 0..E {
+            let Operands { a: from, b: to, .. } = elements[e];
+            for v in 0..V {
+                let (mut sum, last) = (sums[e][v], vector(&*row.add(v)));
+                if TO_B {
+                    sum.add(load(self.frame, from, target + v), last);
+                } else {
+                    sum.low = _mm256_fmadd_pd(overflows[e], last, sum.low);
+                }
+                store(
+                    self.frame,
+                    to,
+                    target + v,
+                    sum.finish(layout.moduli.get_unchecked(target + v), rounder),
+                );
+            }
+        }
+    }
+}
+
+/// Runs a tape on a frame that holds all its slots.
+pub(super) unsafe fn run(tape: &Tape, frame: *mut u8) {
+    match (tape.layout.batch, tape.layout.n) {
+        (false, 6) => Machine::<6, false>::run(tape, frame),
+        (false, 7) => Machine::<7, false>::run(tape, frame),
+        (false, 8) => Machine::<8, false>::run(tape, frame),
+        (false, _) => Machine::<0, false>::run(tape, frame),
+        (true, 6) => Machine::<6, true>::run(tape, frame),
+        (true, 8) => Machine::<8, true>::run(tape, frame),
+        (true, _) => Machine::<0, true>::run(tape, frame),
+    }
+}
+
+/// See [`Layout::combine`].
+#[target_feature(enable = "avx2,fma")]
+pub(super) unsafe fn combine(
+    layout: &Layout,
+    digits: impl Iterator<Item = f64> + Clone,
+    constants: &[Vector],
+    slot: &mut [u64],
+) {
+    for (v, words) in slot.chunks_exact_mut(LANES).enumerate() {
+        let mut sum = Accumulator::new(vector(&layout.biases[v]));
+        for (constant, digit) in constants.chunks_exact(2 * layout.half).zip(digits.clone()) {
+            sum.add(_mm256_set1_pd(digit), vector(&constant[v]));
+        }
+        _mm256_storeu_pd(
+            words.as_mut_ptr().cast(),
+            sum.finish(&layout.moduli[v], _mm256_set1_pd(layout.rounder)),
+        );
+    }
+}
+
+/// Holds the caller's MXCSR while the default one is in force.
+pub(super) struct Rounding(u32);
+
+impl Rounding {
+    const DEFAULT: u32 = 0x1f80;
+    const STICKY_FLAGS: u32 = 0x3f;
+
+    pub fn reset() -> Option<Self> {
+        let mut state = 0u32;
+        // SAFETY: the instruction writes four bytes, to `state`.
+        unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut state, options(nostack)) };
+        (state & !Self::STICKY_FLAGS != Self::DEFAULT).then(|| {
+            Self::set(Self::DEFAULT);
+            Self(state)
+        })
+    }
+
+    pub fn set(state: u32) {
+        // SAFETY: the state is the default that Rust assumes, or the one that the caller came with.
+        unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const state, options(nostack)) };
+    }
+}
+
+impl Drop for Rounding {
+    fn drop(&mut self) {
+        Self::set(self.0);
+    }
+}

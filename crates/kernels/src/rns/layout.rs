@@ -1,0 +1,119 @@
+//! Where residues lie in a slot, and the constants of a basis laid out to match.
+
+use super::Basis;
+
+/// Doubles in a vector.
+pub const LANES: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Vector(pub [f64; LANES]);
+
+/// The primes m of one vector of a slot.
+#[derive(Clone, Copy)]
+pub(super) struct Moduli {
+    pub m: Vector,
+    pub reciprocal: Vector,
+    /// m / 2^w.
+    pub scaled: Vector,
+}
+
+/// One of the two ways to fill the lanes. A slot holds the vectors of base A, then those of B.
+pub struct Layout {
+    /// Whether each lane holds another element, rather than another residue of the same one.
+    pub(super) batch: bool,
+    pub(super) n: usize,
+    /// Vectors in each base.
+    pub(super) half: usize,
+    pub(super) moduli: Vec<Moduli>,
+    /// For each s from w to 51, a slot of 3 m 2^(51+s-w): a multiple of m in the middle of the
+    /// binade whose last place is 2^s.
+    pub(super) biases: Vec<Vector>,
+    /// 1.5 * 2^(52+w). Adding and subtracting it rounds to a multiple of 2^w.
+    pub(super) rounder: f64,
+    /// n + 1 rows of `half` vectors each, as in [`Basis`].
+    pub(super) to_b: Vec<Vector>,
+    /// Likewise, with the last row divided by 2^w.
+    pub(super) to_a: Vec<Vector>,
+}
+
+impl Layout {
+    /// One element to a slot, its residues spread over the lanes. This is the stored form.
+    pub fn spread(basis: &Basis) -> Self {
+        Self::new(basis, false)
+    }
+
+    /// [`LANES`] elements to a slot, one in each lane.
+    pub fn batch(basis: &Basis) -> Self {
+        Self::new(basis, true)
+    }
+
+    fn new(basis: &Basis, batch: bool) -> Self {
+        let (n, unit) = (basis.n, (1u64 << basis.w) as f64);
+        let half = if batch { n } else { n.div_ceil(LANES) };
+        let rounder = 1.5 * (1u64 << 52) as f64 * unit;
+        let (moduli, biases, to_b, to_a) = Default::default();
+        let mut layout = Self { batch, n, half, moduli, biases, rounder, to_b, to_a };
+
+        // Spare lanes work modulo 2^w, and hold zero throughout.
+        let primes: Vec<i64> = basis.primes.iter().map(|&m| m as i64).collect();
+        let primes: Vec<Vector> =
+            layout.arrange(&primes).map(|v| Vector(v.0.map(|m| if m == 0.0 { unit } else { m }))).collect();
+        let times = |v: Vector, factor: f64| Vector(v.0.map(|x| x * factor));
+        for &m in &primes {
+            layout.moduli.push(Moduli {
+                m,
+                reciprocal: Vector(m.0.map(f64::recip)),
+                scaled: times(m, unit.recip()),
+            });
+        }
+        for s in basis.w..=51 {
+            layout.biases.extend(primes.iter().map(|&m| times(m, 3.0 * (1u64 << (51 + s - basis.w)) as f64)));
+        }
+        layout.to_b = layout.arrange(&basis.to_b.concat()).collect();
+        layout.to_a = layout.arrange(&basis.to_a.concat()).collect();
+        layout.to_a[n * half..].iter_mut().for_each(|v| *v = times(*v, unit.recip()));
+        layout
+    }
+
+    /// Lays out runs of n residues.
+    pub(super) fn arrange(&self, residues: &[i64]) -> impl Iterator<Item = Vector> {
+        residues.chunks(self.n).flat_map(move |base| {
+            (0..self.half).map(move |v| {
+                let channel = |lane| if self.batch { v } else { LANES * v + lane };
+                Vector(std::array::from_fn(|lane| base.get(channel(lane)).map_or(0.0, |&x| x as f64)))
+            })
+        })
+    }
+
+    /// The 64-bit words in a slot.
+    pub fn words(&self) -> usize {
+        2 * self.half * LANES
+    }
+
+    /// Writes residues from [`Basis`] into a slot.
+    pub fn store(&self, residues: &[i64], slot: &mut [u64]) {
+        slot.iter_mut()
+            .zip(self.arrange(residues).flat_map(|v| v.0))
+            .for_each(|(word, x)| *word = x.to_bits());
+    }
+
+    /// The positions in a slot of the 2n residues of the element in a lane.
+    fn positions(&self, lane: usize) -> impl Iterator<Item = usize> {
+        let (n, second, stride) = (self.n, self.half * LANES, if self.batch { LANES } else { 1 });
+        [0, second].into_iter().flat_map(move |base| (0..n).map(move |i| base + stride * i + lane))
+    }
+
+    /// Copies a stored element into a lane of a slot of this layout.
+    pub fn insert(&self, element: &[u64], lane: usize, slot: &mut [u64]) {
+        let residues = element.chunks(element.len() / 2).flat_map(|base| &base[..self.n]);
+        self.positions(lane).zip(residues).for_each(|(at, &word)| slot[at] = word);
+    }
+
+    /// Copies a lane of a slot of this layout out to a stored element.
+    pub fn extract(&self, slot: &[u64], lane: usize, element: &mut [u64]) {
+        element.fill(0);
+        let residues = element.chunks_mut(element.len() / 2).flat_map(|base| &mut base[..self.n]);
+        self.positions(lane).zip(residues).for_each(|(at, word)| *word = slot[at]);
+    }
+}

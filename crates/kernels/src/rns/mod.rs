@@ -1,0 +1,41 @@
+//! Vector kernels: Montgomery arithmetic in a residue number system, held in doubles.
+//!
+//! An integer is kept as its residues modulo 2n primes just below 2^w (w <= 49), one residue to
+//! a vector lane. A product then costs 2n lane operations instead of n^2, and only the reduction
+//! is quadratic (Bajard, Didier and Kornerup, *An RNS Montgomery modular multiplication
+//! algorithm*). That suits pairings, whose towers sum many products before each reduction.
+//!
+//! The primes form two bases, A with product M and B with product M'. A *narrow* value is an
+//! integer congruent to x M modulo p, and a *wide* one is congruent to x M^2. Both take one slot.
+//! Residues are signed. One of absolute value at most 2^(w-1) (1 + 2^-19) is *folded*, and
+//! *growth* counts multiples of that bound.
+//!
+//! Nothing here checks ranges at run time: [`Basis`] states the limits, and the engine keeps to them.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod basis;
+mod convert;
+mod layout;
+mod tape;
+
+pub use basis::{Basis, Load};
+pub use convert::Converter;
+pub use layout::{LANES, Layout};
+pub use tape::{Tape, Term};
+
+/// Whether this CPU runs the vector kernels.
+pub fn is_supported() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// Runs `work` with floating point in its default state, which the kernels' exactness needs:
+/// rounding to nearest, and no traps. The caller's state comes back afterwards.
+pub fn with_default_rounding<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    let _guard = avx2::Rounding::reset();
+    work()
+}
