@@ -73,8 +73,15 @@ impl Field {
 
     /// F_p[t]/(base) for p = 2, 3 or 5 and a monic irreducible `base`, constant term first.
     pub fn packed(p: u32, base: &[u32], backend: Backend) -> Arc<Self> {
-        let (plain, arithmetic) = (packed::plain(p, base), packed::arithmetic(p, base, backend != Backend::Avx2));
-        Arc::new(Self { p: p.into(), q: BigUint::from(p).pow(base.len() as u32 - 1), backend, plain, arithmetic })
+        let (plain, arithmetic) =
+            (packed::plain(p, base), packed::arithmetic(p, base, backend != Backend::Avx2));
+        Arc::new(Self {
+            p: p.into(),
+            q: BigUint::from(p).pow(base.len() as u32 - 1),
+            backend,
+            plain,
+            arithmetic,
+        })
     }
 
     /// The characteristic.

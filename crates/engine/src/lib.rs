@@ -6,16 +6,15 @@
 mod backend;
 mod field;
 mod formula;
-mod packed;
-mod plain;
-mod scalar;
 mod graph;
 mod link;
+mod packed;
 mod plain;
 mod program;
 mod recorder;
 mod rns;
 mod routine;
+mod scalar;
 mod symbol;
 #[cfg(test)]
 mod twin;

@@ -1,1 +1,42 @@
-//! Cryptographic pairings on any pairing-friendly curve.
+//! Fast cryptographic pairings on any pairing-friendly curve, given at run time.
+//!
+//! ```
+//! use pairwright::Curve;
+//!
+//! let curve = Curve::named("bls12-381")?;
+//! let (p, q) = (curve.g1().random()?, curve.g2().random()?);
+//! assert_eq!(curve.pair(&p.multiply(&3.into()), &q)?, curve.pair(&p, &q)?.power(&3.into()));
+//! # Ok::<(), pairwright::Error>(())
+//! ```
+
+mod algebra;
+mod chain;
+mod curve;
+mod digits;
+mod elliptic;
+mod group;
+mod pairing;
+mod parallel;
+mod random;
+mod setup;
+mod variety;
+
+pub use curve::Curve;
+pub use group::{Group, Gt, Point, TargetGroup};
+pub use num_bigint::{BigInt, BigUint};
+pub use pairing::{Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part};
+pub use pairwright_engine::{Backend, Count, StepCount, Tally};
+pub use pairwright_params::{Description, Error, ErrorKind, Result, catalogue};
+pub use variety::Side;
+
+/// The kernels that new curves use: those that `PAIRWRIGHT_BACKEND` names, or else the fastest
+/// that this CPU runs.
+pub fn backend() -> Result<Backend> {
+    let forced = std::env::var_os("PAIRWRIGHT_BACKEND").filter(|name| !name.is_empty());
+    let is_wanted = |backend: &Backend| forced.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(backend.name()));
+    Backend::supported().filter(is_wanted).last().ok_or_else(|| {
+        let names: Vec<&str> = Backend::supported().map(Backend::name).collect();
+        let message = format!("PAIRWRIGHT_BACKEND is {:?}, but the back ends on this CPU are {}", forced.unwrap_or_default(), names.join(", "));
+        Error::new(ErrorKind::Choice, message)
+    })
+}

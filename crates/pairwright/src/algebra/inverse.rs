@@ -1,0 +1,64 @@
+//! Inversion in a tower: each level divides by a norm, down to one inversion in F_q.
+
+use pairwright_engine::Symbol;
+
+use super::product::weight;
+use super::{Algebra, Matrix};
+
+impl Algebra<'_> {
+    pub(super) fn invert(&self, level: usize, a: &[Symbol]) -> Vec<Symbol> {
+        let Some(modulus) = self.modulus(level) else { return vec![self.recorder.invert(a[0])] };
+        let block = modulus.block;
+        let (mut inverse, cofactor);
+        if weight(&a[block..]) == 0 {
+            (inverse, cofactor) = (self.invert(level - 1, &a[..block]), None);
+        } else {
+            let conjugates = self.conjugates(level, a);
+            inverse = self.invert(level - 1, &self.multiply(level, a, &conjugates)[..block]);
+            cofactor = Some(conjugates);
+        }
+        inverse.resize(a.len(), Symbol::ZERO);
+        cofactor.map_or(inverse.clone(), |cofactor| self.multiply(level, &cofactor, &inverse))
+    }
+
+    pub(super) fn transform(&self, matrix: &Matrix, x: &[Symbol]) -> Vec<Symbol> {
+        let mut image = vec![Symbol::ZERO; matrix.rows()];
+        for (column, &x) in matrix.columns().iter().zip(x).filter(|(_, x)| **x != Symbol::ZERO) {
+            for (row, entry) in column {
+                image[*row] = self.recorder.add(image[*row], self.recorder.multiply(x, self.recorder.constant(entry)));
+            }
+        }
+        image
+    }
+
+    /// The product of the other conjugates of a over the level below.
+    fn conjugates(&self, level: usize, a: &[Symbol]) -> Vec<Symbol> {
+        let modulus = &self.moduli[level - 1];
+        let parts: Vec<&[Symbol]> = a.chunks(modulus.block).collect();
+        let times = |x: &[Symbol], y: &[Symbol]| self.multiply(level - 1, x, y);
+        let square = |x: &[Symbol]| self.square(level - 1, x);
+        let xi = &modulus.tail[0].1;
+        match parts[..] {
+            [u, v] if modulus.binomial => [u, &self.sum(&vec![Symbol::ZERO; v.len()], -1, v)].concat(),
+            [u, v, w] if modulus.binomial => [
+                self.sum(&square(u), -1, &times(v, &times(w, xi))),
+                self.sum(&times(&square(w), xi), -1, &times(u, v)),
+                self.sum(&square(v), -1, &times(u, w)),
+            ]
+            .concat(),
+            // Itoh and Tsujii: the product of n conjugates doubles with one more Frobenius map.
+            _ => {
+                let shift = |x: &[Symbol], n: usize| self.transform(self.tower.frobenius(n * modulus.block), x)[..a.len()].to_vec();
+                let count = modulus.degree - 1;
+                let mut product = a.to_vec();
+                for bit in (0..count.ilog2()).rev() {
+                    product = self.multiply(level, &product, &shift(&product, count >> (bit + 1)));
+                    if count >> bit & 1 == 1 {
+                        product = self.multiply(level, a, &shift(&product, 1));
+                    }
+                }
+                shift(&product, 1)
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Elliptic curves over prime fields.
+
+mod frame;
+mod generator;
+mod lattice;
+mod law;
+mod lines;
+mod model;
+mod optimal;
+mod pairings;
+mod subgroup;
+mod twist;
+
+use std::sync::Arc;
+
+use pairwright_engine::Backend;
+use pairwright_params::{Checked, Description, Optimal, Result};
+
+use crate::pairing::{Method, Options};
+use crate::setup::Setting;
+use crate::variety::{Points, Side, Variety};
+use model::{Model, ShortForm};
+use subgroup::Subgroup;
+use twist::Twist;
+
+pub(crate) struct Elliptic {
+    setting: Arc<Setting>,
+    twist: Twist,
+    groups: [Subgroup; 2],
+}
+
+pub(crate) fn set_up(description: &Description, checked: &Checked, backend: Backend) -> Result<(Arc<Setting>, Box<dyn Variety>)> {
+    let short = ShortForm::new(description);
+    let twist_degree = Twist::degree(&short, checked.k);
+    let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
+    let twist = Twist::new(&setting, twist_degree);
+    let g1 = Subgroup::new(&setting, &short, Model::new(&setting, &short, Side::G1, &Twist::none(&setting)), None)?;
+    let g2 = Subgroup::new(&setting, &short, Model::new(&setting, &short, Side::G2, &twist), description.twist.as_ref())?;
+    Ok((setting.clone(), Box::new(Elliptic { setting, twist, groups: [g1, g2] })))
+}
+
+impl Variety for Elliptic {
+    fn points(&self, side: Side) -> &dyn Points {
+        &self.groups[side as usize]
+    }
+
+    fn optimal(&self) -> Optimal {
+        optimal::choose(&self.setting, &self.twist)
+    }
+
+    fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
+        pairings::plan(self, options, optimal)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![("trace", twist::trace(&self.setting).to_string()), ("twist", self.twist.explain())]
+    }
+}

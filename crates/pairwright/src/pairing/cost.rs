@@ -1,0 +1,40 @@
+//! Exact operation counts of a pairing.
+
+use pairwright_engine::{Count, Routine, StepCount, Tally};
+
+/// What one pairing costs in base-field operations, with Karatsuba's method at every level of the
+/// tower. The counts are the same on every CPU, although the vector kernels prefer more products
+/// and fewer additions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The whole pairing.
+    pub total: Count,
+    /// The Miller loops.
+    pub miller: Part,
+    /// The final exponent, or the last division where there is none.
+    pub final_exponent: Part,
+    /// The bit length of the longest loop.
+    pub loop_bits: u64,
+}
+
+/// The cost of one part of a pairing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its base-field operations.
+    pub count: Count,
+    /// Each distinct step, with its own counts.
+    pub steps: Vec<StepCount>,
+    /// Its `"mul"`, `"square"` and `"invert"` by the numbers of non-zero coefficients of the
+    /// operands, the larger first: the papers' M_k is `("mul", [k, k])`.
+    pub levels: Tally,
+}
+
+impl Cost {
+    pub(super) fn new(miller: &Routine, finish: &Routine, loop_bits: u64) -> Self {
+        let part = |routine: &Routine| Part { count: routine.count(), steps: routine.steps(), levels: routine.tally() };
+        let (miller, final_exponent) = (part(miller), part(finish));
+        Self { total: miller.count + final_exponent.count, miller, final_exponent, loop_bits }
+    }
+}

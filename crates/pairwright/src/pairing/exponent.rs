@@ -1,0 +1,165 @@
+//! The final exponent e = (q^k - 1)/r, exactly.
+//!
+//! The easy part (q^k - 1)/Phi_k(q) is a polynomial in q. For the hard part Phi_k(q)/r several
+//! chains are planned, and the cheapest is checked as an integer identity and kept.
+
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, Zero};
+use pairwright_params::family::{Seed, recognise};
+use pairwright_params::integers::prime_factors;
+
+use super::Fraction;
+use crate::algebra::{El, Units};
+use crate::chain::{Chain, Costs, Slot, base_digits, least_residue};
+use crate::setup::{Setting, cyclotomic_polynomial, horner};
+
+pub(crate) struct FinalExponent {
+    setting: Arc<Setting>,
+    genus: usize,
+    seed: OnceLock<Option<Seed>>,
+    hard: OnceLock<Hard>,
+}
+
+struct Hard {
+    method: String,
+    chain: Chain,
+    result: Slot,
+}
+
+impl FinalExponent {
+    pub fn new(setting: &Arc<Setting>, genus: usize) -> Self {
+        Self { setting: setting.clone(), genus, seed: OnceLock::new(), hard: OnceLock::new() }
+    }
+
+    /// The polynomial family that the curve belongs to, if it is a known one.
+    pub fn seed(&self) -> Option<&Seed> {
+        let Setting { q, r, order, k, .. } = &*self.setting;
+        let find = || recognise(q.magnitude(), r.magnitude(), order.magnitude(), *k).filter(|_| self.genus == 1);
+        self.seed.get_or_init(find).as_ref()
+    }
+
+    /// f^e.
+    pub fn apply<'a>(&self, f: Fraction<'a>) -> El<'a> {
+        let Hard { chain, result, .. } = self.hard();
+        chain.run(*result, &Units::cyclotomic(f.numerator.algebra()), self.easy(f))
+    }
+
+    pub fn explain(&self) -> String {
+        let Hard { method, chain, .. } = self.hard();
+        let (squarings, products) = chain.lengths();
+        format!("e = (q^k - 1)/r exactly; hard part {method}, {squarings} squarings and {products} products")
+    }
+
+    /// First the power q^(k/l) - 1 for the least prime l of k, which takes the one division. What
+    /// remains is the product of the Phi_d(q) for the other proper divisors d of k.
+    fn easy<'a>(&self, Fraction { numerator, denominator }: Fraction<'a>) -> El<'a> {
+        let (algebra, k) = (numerator.algebra(), self.setting.k);
+        let (units, m) = (Units::all(algebra), k / prime_factors(k)[0]);
+        let (a, b) = (numerator.at_degree(k), denominator.at_degree(k));
+        let (above, below) = (units.multiply(units.frobenius(a, m), b), units.multiply(a, units.frobenius(b, m)));
+        let f = units.multiply(above, units.invert(below));
+
+        let mut chain = Chain::new(Costs::FIELD);
+        let divisors = (1..k).filter(|&d| k.is_multiple_of(d) && !m.is_multiple_of(d));
+        let mut polynomial = divisors.fold(vec![BigInt::one()], |product, d| multiply(&product, &cyclotomic_polynomial(d)));
+        if k.is_multiple_of(2) {
+            // Here 1/f is f^(q^m), which saves an inversion.
+            polynomial.resize(k, BigInt::ZERO);
+            for i in (0..m).filter(|&i| polynomial[i].is_negative()).collect::<Vec<_>>() {
+                polynomial[i + m] = -std::mem::take(&mut polynomial[i]);
+            }
+        }
+        let result = chain.combine(Chain::START, &polynomial);
+        chain.run(result, &units, f)
+    }
+
+    fn hard(&self) -> &Hard {
+        self.hard.get_or_init(|| {
+            let Setting { q, r, tower, .. } = &*self.setting;
+            let (order, costs) = (self.setting.cyclotomic_order(), tower.cyclotomic_costs());
+            let h = &order / r;
+            let plan = |method: String, build: &dyn Fn(&mut Chain) -> Slot| {
+                let mut chain = Chain::new(costs);
+                let result = build(&mut chain);
+                Hard { method, chain, result }
+            };
+            let digits = base_digits(&h, q, costs.negate == 0);
+            let mut plans = vec![plan("in base q".to_owned(), &|chain| chain.combine(Chain::START, &digits))];
+
+            let t: BigInt = q - &self.setting.order;
+            if self.genus == 1 && t.bits() * digits.len() as u64 <= 2 * r.bits() && !t.is_zero() {
+                plans.push(plan(format!("as a chain in t - 1 = {t}"), &|chain| self.by_trace(chain, &t)));
+            }
+            if let Some(Seed { z, denominator, .. }) = self.seed().filter(|seed| seed.z.bits() > 2) {
+                let (digits, denominator) = (base_digits(&h, q, true), BigInt::from(denominator.clone()));
+                let mut denominators = vec![BigInt::one(), denominator.clone(), denominator.pow(2)];
+                denominators.dedup();
+                // Where a denominator does not fit, the coefficients are as long as z.
+                let tables = denominators.into_iter().map(|c| (digits.iter().map(|d| base_digits(&(d * &c), z, true)).collect::<Vec<_>>(), c));
+                let (table, c) = tables.min_by_key(|(table, _)| table.iter().flatten().map(BigInt::bits).sum::<u64>()).expect("1 is tried");
+                plans.push(plan(format!("as a chain in z = {z}"), &|chain| by_seed(chain, z, &c, &table)));
+            }
+            let best = plans.into_iter().min_by_key(|plan| plan.chain.cost()).expect("base q always serves");
+            assert!((best.chain.exponent(best.result, q) - h).is_multiple_of(&order), "the chain computes the hard part");
+            best
+        })
+    }
+
+    /// Hayashida, Hayasaka and Teruya, *Efficient final exponentiation via cyclotomic structure for
+    /// pairings over families of elliptic curves*. With T = t - 1 and q - T = h1 r, the hard part is
+    /// h1 (Phi_k(q) - Phi_k(T))/(q - T) + Phi_k(T)/r, and Horner's rule in T gives the quotient.
+    fn by_trace(&self, chain: &mut Chain, t: &BigInt) -> Slot {
+        let Setting { r, order, k, .. } = &*self.setting;
+        let (phi, factor) = (cyclotomic_polynomial(*k), t - 1);
+        // On the curves of Barreto, Lynn and Scott, h1 has factors T - 1, which are sparse.
+        let (mut g, mut h1) = (Chain::START, order / r);
+        while BigInt::bits(&factor) > 1 && h1.is_multiple_of(&factor) {
+            (g, h1) = (chain.multiple(g, &factor), h1 / &factor);
+        }
+        g = chain.multiple(g, &h1);
+
+        let (mut lambda, mut sum) = (None, chain.multiple(Chain::START, &(horner(&phi, t) / r)));
+        for (i, c) in phi[1..].iter().enumerate().rev() {
+            let (shifted, term) = (chain.multiple(lambda, t), chain.multiple(g, c));
+            lambda = chain.add(shifted, term);
+            let image = chain.frobenius(lambda, i);
+            sum = chain.add(sum, image);
+        }
+        sum
+    }
+}
+
+/// The sum of table[i][j] q^i z^j, divided by c: Scott, Benger, Charlemagne, Dominguez Perez and
+/// Kachisa, *On the final exponentiation for calculating pairings on ordinary elliptic curves*.
+///
+/// They compute c times the exponent. To divide exactly, write z^j = c y_j + rho_j with rho_j small,
+/// and take the powers by y_j in place of those by z^j.
+fn by_seed(chain: &mut Chain, z: &BigInt, c: &BigInt, table: &[Vec<BigInt>]) -> Slot {
+    let z0 = least_residue(z, c);
+    let quotient = if c.is_one() { None } else { chain.multiple(Chain::START, &((z - &z0) / c)) };
+    let mut powers = vec![if c.is_one() { (Chain::START, BigInt::ZERO) } else { (None, BigInt::one()) }];
+    for j in 1..table.iter().map(Vec::len).fold(0, usize::max) {
+        let (y, rho) = powers[j - 1].clone();
+        let next = least_residue(&(&z0 * &rho), c);
+        let (main, rest) = (chain.multiple(y, z), chain.sum([((&z0 * &rho - &next) / c, Chain::START), (rho, quotient)]));
+        powers.push((chain.add(main, rest), next));
+    }
+    let mut terms = Vec::new();
+    for (i, row) in table.iter().enumerate() {
+        let rest: BigInt = row.iter().zip(&powers).map(|(entry, (_, rho))| entry * rho).sum();
+        let row = row.iter().cloned().zip(powers.iter().map(|power| power.0)).chain([(rest / c, Chain::START)]);
+        terms.extend(row.filter(|(n, _)| !n.is_zero()).map(|(n, y)| (n, chain.frobenius(y, i))));
+    }
+    chain.sum(terms)
+}
+
+fn multiply(a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
+    let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];
+    for (i, x) in a.iter().enumerate() {
+        product[i..].iter_mut().zip(b).for_each(|(sum, y)| *sum += x * y);
+    }
+    product
+}

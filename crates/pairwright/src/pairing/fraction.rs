@@ -1,0 +1,59 @@
+//! The value of a Miller function, with its division put off.
+
+use crate::algebra::{Algebra, Bundle, El};
+
+/// It has no equality, since it may be right only up to factors that the final exponent removes.
+/// A denominator that stays 1 costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Fraction<'a> {
+    pub numerator: El<'a>,
+    pub denominator: El<'a>,
+}
+
+impl<'a> Fraction<'a> {
+    pub fn one(algebra: &'a Algebra<'a>) -> Self {
+        algebra.integer(1).into()
+    }
+
+    pub fn square(self) -> Self {
+        self * self
+    }
+
+    pub fn invert(self) -> Self {
+        Self { numerator: self.denominator, denominator: self.numerator }
+    }
+}
+
+impl<'a> From<El<'a>> for Fraction<'a> {
+    fn from(numerator: El<'a>) -> Self {
+        Self { numerator, denominator: numerator.algebra().integer(1) }
+    }
+}
+
+impl std::ops::Mul for Fraction<'_> {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self { numerator: self.numerator * other.numerator, denominator: self.denominator * other.denominator }
+    }
+}
+
+impl std::ops::Div for Fraction<'_> {
+    type Output = Self;
+
+    #[expect(clippy::suspicious_arithmetic_impl)]
+    fn div(self, other: Self) -> Self {
+        self * other.invert()
+    }
+}
+
+impl<'a> Bundle<'a> for Fraction<'a> {
+    fn pack_into(self, elements: &mut Vec<El<'a>>) {
+        elements.extend([self.numerator, self.denominator]);
+    }
+
+    fn unpack(elements: &mut dyn Iterator<Item = El<'a>>) -> Self {
+        let [numerator, denominator] = Bundle::unpack(elements);
+        Self { numerator, denominator }
+    }
+}

@@ -1,0 +1,123 @@
+//! Pairings: their options, Miller loops, final exponent, and evaluation on one or many pairs.
+
+mod cost;
+mod exponent;
+mod fraction;
+mod miller;
+mod options;
+mod plan;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use pairwright_params::{Result, refuse};
+
+pub use cost::{Cost, Part};
+pub(crate) use exponent::FinalExponent;
+pub(crate) use fraction::Fraction;
+pub(crate) use miller::{Accuracy, Multiple, Track, Walk, miller};
+pub use options::{Convention, Coordinates, Digits, Kind, Miller, Options};
+pub(crate) use plan::{Method, Pair, Plan};
+use plan::{SHARED_LOOPS, StoredPair};
+
+use crate::parallel::{map_chunks, thread_count};
+use crate::{Curve, Gt, Point, Side};
+
+/// A planned pairing of one curve. The G1 argument always comes first.
+///
+/// Where a call takes `threads`, 0 asks for all cores.
+#[derive(Clone)]
+pub struct Pairing {
+    pub(crate) curve: Curve,
+    pub(crate) plan: Arc<Plan>,
+}
+
+impl Pairing {
+    /// The curve that it belongs to.
+    pub fn curve(&self) -> &Curve {
+        &self.curve
+    }
+
+    /// The options that it was planned with.
+    pub fn options(&self) -> &Options {
+        &self.plan.options
+    }
+
+    /// The integers in use, given or found.
+    pub fn parameters(&self) -> BTreeMap<String, BigInt> {
+        self.plan.method.parameters()
+    }
+
+    /// e(P, Q), which is 1 if either is the identity.
+    pub fn pair(&self, p: &Point, q: &Point) -> Result<Gt> {
+        self.check_pair(p, q)?;
+        Ok(self.values(&[(p, q)]).remove(0))
+    }
+
+    /// The value of each pair.
+    pub fn many(&self, pairs: &[(&Point, &Point)], threads: usize) -> Result<Vec<Gt>> {
+        pairs.iter().try_for_each(|(p, q)| self.check_pair(p, q))?;
+        let width = self.curve.0.setting.field().batch_width();
+        let chunk = pairs.len().div_ceil(thread_count(threads)).clamp(1, width);
+        Ok(map_chunks(pairs, chunk, threads, |pairs| self.values(pairs)).into_iter().flatten().collect())
+    }
+
+    /// The product of the values of all pairs, with one final exponent.
+    pub fn product(&self, pairs: &[(&Point, &Point)], threads: usize) -> Result<Gt> {
+        pairs.iter().try_for_each(|(p, q)| self.check_pair(p, q))?;
+        let merge = |a: Vec<u64>, b: Vec<u64>| self.plan.merge(&a, &b);
+        // Starting a thread costs about as much as the loop of one pair.
+        let chunk = pairs.len().div_ceil(thread_count(threads)).clamp(4, SHARED_LOOPS * self.curve.0.setting.field().batch_width());
+        let parts = map_chunks(pairs, chunk, threads, |pairs| {
+            self.plan.miller_values(&pairs.iter().filter_map(normal).collect::<Vec<_>>()).into_iter().reduce(merge)
+        });
+        let gt = self.curve.gt();
+        Ok(parts.into_iter().flatten().reduce(merge).map_or_else(|| gt.identity(), |miller| gt.wrap(self.plan.finish(&miller))))
+    }
+
+    /// Whether the product is 1.
+    pub fn check(&self, pairs: &[(&Point, &Point)], threads: usize) -> Result<bool> {
+        Ok(self.product(pairs, threads)?.is_identity())
+    }
+
+    /// The counted operations of one pairing.
+    pub fn cost(&self) -> Cost {
+        self.plan.cost()
+    }
+
+    /// The formula computed, the tower, twist, loop and final exponent.
+    pub fn explain(&self) -> String {
+        let mut lines = vec![("pairing", self.options().kind.to_string())];
+        lines.extend(self.plan.method.explain());
+        lines.extend(self.curve.facts().into_iter().filter(|(label, _)| ["tower", "twist"].contains(label)));
+        lines.push(("final exponent", self.plan.explain_finish()));
+        lines.iter().map(|(label, text)| format!("{label}: {}", text.replace('\n', "\n  "))).collect::<Vec<_>>().join("\n")
+    }
+
+    fn values(&self, pairs: &[(&Point, &Point)]) -> Vec<Gt> {
+        let (gt, normals): (_, Vec<_>) = (self.curve.gt(), pairs.iter().map(normal).collect());
+        let mut values = self.plan.values(&normals.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
+        normals.iter().map(|pair| pair.and_then(|_| values.next()).map_or_else(|| gt.identity(), |value| gt.wrap(value))).collect()
+    }
+
+    fn check_pair(&self, p: &Point, q: &Point) -> Result<()> {
+        self.curve.owns(p.group().curve())?;
+        self.curve.owns(q.group().curve())?;
+        match (p.group().side(), q.group().side()) {
+            (Side::G1, Side::G2) => Ok(()),
+            (first, second) => refuse!(Element, "a pairing takes an element of G1 and then one of G2, not {first} and {second}"),
+        }
+    }
+}
+
+/// The normal forms of a pair, unless one of the two is the identity.
+fn normal<'a>(&(p, q): &(&'a Point, &'a Point)) -> Option<StoredPair<'a>> {
+    Some([p.normal()?, q.normal()?])
+}
+
+impl std::fmt::Debug for Pairing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Pairing({} on {})", self.options().kind, self.curve)
+    }
+}

@@ -1,0 +1,89 @@
+//! The fields and integers of a curve, which its groups and pairings share.
+
+mod embedding;
+mod extension;
+mod levels;
+
+use num_bigint::{BigInt, BigUint};
+use pairwright_engine::{Backend, Field};
+use pairwright_params::integers::cyclotomic;
+use pairwright_params::{Checked, Description, Result, refuse};
+
+use crate::algebra::{Coefficients, Matrix, Tower};
+
+pub(crate) struct Setting {
+    pub q: BigInt,
+    pub r: BigInt,
+    pub k: usize,
+    /// The number of F_q-points of the curve or its Jacobian.
+    pub order: BigInt,
+    /// The modulus of the basis in which users see F_{q^k}.
+    pub extension: Coefficients,
+    /// F_{q^k} as the arithmetic sees it.
+    pub tower: Tower,
+    pub to_user: Matrix,
+    pub to_tower: Matrix,
+}
+
+impl Setting {
+    /// Builds a tower whose top is a root omega^d, for the degree d of the curve's twist.
+    pub fn new(description: &Description, checked: &Checked, twist_degree: usize, backend: Backend) -> Result<Self> {
+        let k = checked.k;
+        let field = Field::prime(&description.p, backend, 8 * k);
+        let extension = description.extension.clone().unwrap_or_else(|| extension::default_modulus(&field, k));
+        let user = Tower::modulo(&field, &extension);
+        if description.extension.is_some() && !extension::is_irreducible(&user, &extension) {
+            refuse!(Curve, "the extension modulus is reducible over F_q");
+        }
+        let (levels, to_user) = embedding::cheapest_tower(&user, twist_degree);
+        let to_tower = to_user.inverse(&field).expect("an embedding of fields is injective");
+        let (q, r, order) = (checked.q.clone().into(), description.r.clone().into(), checked.order.clone().into());
+        Ok(Self { q, r, k, order, extension, tower: Tower::new(&field, levels), to_user, to_tower })
+    }
+
+    pub fn field(&self) -> &Field {
+        &self.tower.field
+    }
+
+    /// Takes coefficients that a user gave for `what` into the tower. A single one stands for an
+    /// element of F_q.
+    pub fn import(&self, what: &str, x: &[BigUint]) -> Result<Coefficients> {
+        self.check_coefficients(what, x, self.k)?;
+        Ok(self.to_tower.apply(self.field(), x))
+    }
+
+    /// The k coefficients that users see of an element of the tower.
+    pub fn export(&self, x: &[BigUint]) -> Coefficients {
+        self.to_user.apply(self.field(), x)
+    }
+
+    /// Checks that `what` has one or `length` coefficients, all below q.
+    pub fn check_coefficients(&self, what: &str, x: &[BigUint], length: usize) -> Result<()> {
+        if x.len() != length && x.len() != 1 {
+            refuse!(Element, "{what} has {} coefficients instead of {length}", x.len());
+        }
+        if x.iter().any(|c| c >= self.field().q()) {
+            refuse!(Element, "{what} is out of range: a coefficient is not below q");
+        }
+        Ok(())
+    }
+
+    /// Phi_k(q), the order of the cyclotomic subgroup.
+    pub fn cyclotomic_order(&self) -> BigInt {
+        horner(&cyclotomic_polynomial(self.k), &self.q)
+    }
+
+    /// The moduli of the tower, lowest first, in words.
+    pub fn explain_tower(&self) -> String {
+        levels::explain(&self.tower)
+    }
+}
+
+pub(crate) fn cyclotomic_polynomial(k: usize) -> Vec<BigInt> {
+    cyclotomic(k).into_iter().map(BigInt::from).collect()
+}
+
+/// The value at x of a polynomial, constant term first.
+pub(crate) fn horner(polynomial: &[BigInt], x: &BigInt) -> BigInt {
+    polynomial.iter().rev().fold(BigInt::ZERO, |sum, c| sum * x + c)
+}
