@@ -92,13 +92,17 @@ impl Chain {
     pub fn combine(&mut self, x: Slot, c: &[BigInt]) -> Slot {
         let signed = self.costs.negate == 0;
         let bits: u64 = c.iter().map(BigInt::bits).sum();
-        let expansion = |width: u32| -> Vec<Vec<i32>> { c.iter().map(|c| shorten(recode(c, width, signed && width > 1))).collect() };
+        let expansion = |width: u32| -> Vec<Vec<i32>> {
+            c.iter().map(|c| shorten(recode(c, width, signed && width > 1))).collect()
+        };
         let rows = (1..=(bits + 2).ilog2().min(10)).map(expansion).min_by_key(|rows| self.estimate(rows))?;
 
         let mut sum = None;
         for position in (0..rows.iter().map(Vec::len).max()?).rev() {
             sum = self.add(sum, sum);
-            for (power, &digit) in rows.iter().enumerate().filter_map(|(power, row)| Some((power, row.get(position)?))) {
+            for (power, &digit) in
+                rows.iter().enumerate().filter_map(|(power, row)| Some((power, row.get(position)?)))
+            {
                 if digit != 0 {
                     // A costly inverse is taken once, before the table.
                     let base = if digit < 0 && !signed { self.negate(x) } else { x };
@@ -114,8 +118,11 @@ impl Chain {
 
     /// The sum of n_i x_i for many short n_i, by Bos and Coster's method.
     pub fn sum(&mut self, terms: impl IntoIterator<Item = (BigInt, Slot)>) -> Slot {
-        let positive = |(n, x): (BigInt, Slot)| (n.magnitude().clone(), if n.is_negative() { self.negate(x) } else { x });
-        let mut heap: BinaryHeap<(BigUint, Slot)> = terms.into_iter().filter(|(n, x)| !n.is_zero() && x.is_some()).map(positive).collect();
+        let positive = |(n, x): (BigInt, Slot)| {
+            (n.magnitude().clone(), if n.is_negative() { self.negate(x) } else { x })
+        };
+        let mut heap: BinaryHeap<(BigUint, Slot)> =
+            terms.into_iter().filter(|(n, x)| !n.is_zero() && x.is_some()).map(positive).collect();
         loop {
             let (n, x) = heap.pop()?;
             let Some((m, y)) = heap.pop() else { return self.multiple(x, &n.into()) };
@@ -166,11 +173,19 @@ impl Chain {
     }
 
     fn estimate(&self, rows: &[Vec<i32>]) -> usize {
-        let used = || rows.iter().enumerate().flat_map(|(power, row)| row.iter().filter(|&&digit| digit != 0).map(move |digit| (power, digit.unsigned_abs() as usize)));
+        let used = || {
+            rows.iter().enumerate().flat_map(|(power, row)| {
+                row.iter()
+                    .filter(|&&digit| digit != 0)
+                    .map(move |digit| (power, digit.unsigned_abs() as usize))
+            })
+        };
         let table = used().map(|(_, digit)| digit / 2).max().unwrap_or(0);
         let images = used().filter(|&(power, _)| power > 0).collect::<FxHashSet<_>>().len();
         let doublings = rows.iter().map(Vec::len).max().unwrap_or(0) + table.min(1);
-        doublings * self.costs.double + (used().count() + table) * self.costs.add + images * self.costs.frobenius
+        doublings * self.costs.double
+            + (used().count() + table) * self.costs.add
+            + images * self.costs.frobenius
     }
 
     fn odd_multiple(&mut self, x: Slot, n: i32) -> Slot {

@@ -69,7 +69,17 @@ impl Curve {
         description.extension = Some(setting.extension.clone());
         let (target, generators, optimal, plans) = Default::default();
         let final_exponent = Arc::new(FinalExponent::new(&setting, checked.genus));
-        let inner = Inner { description, genus: checked.genus, setting, variety, target, final_exponent, generators, optimal, plans };
+        let inner = Inner {
+            description,
+            genus: checked.genus,
+            setting,
+            variety,
+            target,
+            final_exponent,
+            generators,
+            optimal,
+            plans,
+        };
         let curve = Self(Arc::new(inner));
         curve.g1().adopt_generator()?;
         curve.g2().adopt_generator()?;
@@ -172,7 +182,10 @@ impl Curve {
                 if plans.len() >= KEPT_PLANS {
                     plans.clear();
                 }
-                plans.entry(options.clone()).or_insert_with(|| Arc::new(Plan::new(&self.0, options, method))).clone()
+                plans
+                    .entry(options.clone())
+                    .or_insert_with(|| Arc::new(Plan::new(&self.0, options, method)))
+                    .clone()
             }
         };
         Ok(Pairing { curve: self.clone(), plan })
@@ -191,7 +204,9 @@ impl Curve {
             ("extension", format_polynomial(self.extension(), "w", self.p())),
             ("tower", self.0.setting.explain_tower()),
         ];
-        facts.extend(self.0.final_exponent.seed().map(|seed| ("family", format!("{}, z = {}", seed.family, seed.z))));
+        facts.extend(
+            self.0.final_exponent.seed().map(|seed| ("family", format!("{}, z = {}", seed.family, seed.z))),
+        );
         facts.extend(self.0.variety.facts());
         facts.push(("back end", self.backend().name().to_owned()));
         facts
@@ -209,7 +224,9 @@ impl Curve {
     }
 
     fn optimal(&self) -> &Optimal {
-        self.0.optimal.get_or_init(|| self.0.description.optimal.clone().unwrap_or_else(|| self.0.variety.optimal()))
+        self.0
+            .optimal
+            .get_or_init(|| self.0.description.optimal.clone().unwrap_or_else(|| self.0.variety.optimal()))
     }
 
     fn identity(&self) -> impl Eq + std::hash::Hash {
@@ -236,7 +253,13 @@ impl std::fmt::Display for Curve {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.name() {
             Some(name) => f.write_str(name),
-            None => write!(f, "{} over a field of {} bits, k = {}", self.0.description.equation(), self.q().bits(), self.k()),
+            None => write!(
+                f,
+                "{} over a field of {} bits, k = {}",
+                self.0.description.equation(),
+                self.q().bits(),
+                self.k()
+            ),
         }
     }
 }

@@ -16,7 +16,8 @@ pub(crate) fn recode(n: &BigInt, width: u32, signed: bool) -> Vec<i32> {
             position += 1;
             continue;
         }
-        let window = (0..width).map(|i| i32::from(magnitude.bit(position + u64::from(i))) << i).sum::<i32>() + carry;
+        let window =
+            (0..width).map(|i| i32::from(magnitude.bit(position + u64::from(i))) << i).sum::<i32>() + carry;
         carry = i32::from(signed && window > 1 << (width - 1));
         digits[position as usize] = sign * (window - (carry << width));
         position += u64::from(width);

@@ -33,10 +33,15 @@ pub use variety::Side;
 /// that this CPU runs.
 pub fn backend() -> Result<Backend> {
     let forced = std::env::var_os("PAIRWRIGHT_BACKEND").filter(|name| !name.is_empty());
-    let is_wanted = |backend: &Backend| forced.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(backend.name()));
+    let is_wanted =
+        |backend: &Backend| forced.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(backend.name()));
     Backend::supported().filter(is_wanted).last().ok_or_else(|| {
         let names: Vec<&str> = Backend::supported().map(Backend::name).collect();
-        let message = format!("PAIRWRIGHT_BACKEND is {:?}, but the back ends on this CPU are {}", forced.unwrap_or_default(), names.join(", "));
+        let message = format!(
+            "PAIRWRIGHT_BACKEND is {:?}, but the back ends on this CPU are {}",
+            forced.unwrap_or_default(),
+            names.join(", ")
+        );
         Error::new(ErrorKind::Choice, message)
     })
 }

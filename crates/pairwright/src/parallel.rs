@@ -14,7 +14,12 @@ pub(crate) fn thread_count(threads: usize) -> usize {
 }
 
 /// The results of `work` on each chunk of the items, in order.
-pub(crate) fn map_chunks<T: Sync, R: Send>(items: &[T], chunk: usize, threads: usize, work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+pub(crate) fn map_chunks<T: Sync, R: Send>(
+    items: &[T],
+    chunk: usize,
+    threads: usize,
+    work: impl Fn(&[T]) -> R + Sync,
+) -> Vec<R> {
     let (chunks, next): (Vec<&[T]>, _) = (items.chunks(chunk).collect(), AtomicUsize::new(0));
     let worker = || {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -25,7 +30,9 @@ pub(crate) fn map_chunks<T: Sync, R: Send>(items: &[T], chunk: usize, threads: u
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, worker).ok();
         let others: Vec<_> = (1..thread_count(threads).min(chunks.len())).map_while(spawn).collect();
         let mut results = worker();
-        others.into_iter().for_each(|other| results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        others.into_iter().for_each(|other| {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
         results
     });
     results.sort_unstable_by_key(|result| result.0);

@@ -15,7 +15,12 @@ pub(crate) fn below(bound: &BigUint, rng: &mut (impl Rng + ?Sized)) -> BigUint {
 /// A generator with a fresh seed from the operating system.
 pub(crate) fn system() -> Result<ChaCha20Rng> {
     let mut seed = [0; 32];
-    let failure = |cause| Error::new(ErrorKind::Io(std::io::ErrorKind::Other), format!("the system gave no randomness: {cause}"));
+    let failure = |cause| {
+        Error::new(
+            ErrorKind::Io(std::io::ErrorKind::Other),
+            format!("the system gave no randomness: {cause}"),
+        )
+    };
     getrandom::fill(&mut seed).map_err(failure)?;
     Ok(ChaCha20Rng::from_seed(seed))
 }

@@ -34,8 +34,12 @@ impl<'a> Units<'a> {
     pub fn square(self, f: El<'a>) -> El<'a> {
         let tower = self.algebra.tower;
         match () {
-            _ if self.cyclotomic && tower.ends_with(&[3, 2]) => self.algebra.step("cyclotomic square", (), f, granger_scott),
-            _ if self.cyclotomic && tower.ends_with(&[2]) => self.algebra.step("unitary square", (), f, stam_lenstra),
+            _ if self.cyclotomic && tower.ends_with(&[3, 2]) => {
+                self.algebra.step("cyclotomic square", (), f, granger_scott)
+            }
+            _ if self.cyclotomic && tower.ends_with(&[2]) => {
+                self.algebra.step("unitary square", (), f, stam_lenstra)
+            }
             _ => self.algebra.step("square", (), f, El::square),
         }
     }
@@ -45,7 +49,9 @@ impl<'a> Units<'a> {
         match () {
             _ if self.cyclotomic && k.is_multiple_of(2) => self.frobenius(f, k / 2),
             // The norm to F_{q^(k/3)} is 1.
-            _ if self.cyclotomic && k.is_multiple_of(3) => self.multiply(self.frobenius(f, k / 3), self.frobenius(f, 2 * k / 3)),
+            _ if self.cyclotomic && k.is_multiple_of(3) => {
+                self.multiply(self.frobenius(f, k / 3), self.frobenius(f, 2 * k / 3))
+            }
             _ => self.algebra.step("invert", (), f, El::invert),
         }
     }
@@ -56,7 +62,8 @@ impl<'a> Units<'a> {
 
     /// f^exponent for a public exponent.
     pub fn power(self, f: El<'a>, exponent: &BigUint) -> El<'a> {
-        let mut chain = Chain::new(if self.cyclotomic { self.algebra.tower.cyclotomic_costs() } else { Costs::FIELD });
+        let mut chain =
+            Chain::new(if self.cyclotomic { self.algebra.tower.cyclotomic_costs() } else { Costs::FIELD });
         let power = chain.multiple(Chain::START, &exponent.clone().into());
         chain.run(power, &self, f).at_degree(f.degree())
     }
@@ -92,7 +99,8 @@ impl Tower {
     pub fn ends_with(&self, degrees: &[usize]) -> bool {
         let Some(first) = self.levels.len().checked_sub(degrees.len()) else { return false };
         self.levels[first..].iter().zip(degrees).enumerate().all(|(i, (level, &degree))| {
-            let is_generator = |xi: &[BigUint]| xi == super::unit_vector(self.degrees[first + i - 1], xi.len());
+            let is_generator =
+                |xi: &[BigUint]| xi == super::unit_vector(self.degrees[first + i - 1], xi.len());
             level.degree == degree && level.is_binomial() && (i == 0 || is_generator(&level.tail[0].1))
         })
     }
@@ -102,7 +110,13 @@ impl Tower {
         let double = if self.ends_with(&[3, 2]) { 5 } else { 7 };
         let frobenius = if self.levels.iter().all(|level| level.is_binomial()) { 4 } else { 10 };
         let k = self.degree();
-        let negate = if k.is_multiple_of(2) { 0 } else if k.is_multiple_of(3) { 10 + 2 * frobenius } else { Costs::FIELD.negate };
+        let negate = if k.is_multiple_of(2) {
+            0
+        } else if k.is_multiple_of(3) {
+            10 + 2 * frobenius
+        } else {
+            Costs::FIELD.negate
+        };
         Costs { double, add: 10, frobenius, negate }
     }
 }

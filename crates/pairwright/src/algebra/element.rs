@@ -31,7 +31,12 @@ pub(crate) struct El<'a> {
 impl<'a> Algebra<'a> {
     pub fn new(tower: &'a Tower, karatsuba_from: usize) -> Self {
         let recorder = Recorder::new(&tower.field, &tower.library);
-        let moduli = tower.levels.iter().zip(&tower.degrees).map(|(level, &block)| Modulus::new(level, block, &tower.field, &recorder)).collect();
+        let moduli = tower
+            .levels
+            .iter()
+            .zip(&tower.degrees)
+            .map(|(level, &block)| Modulus::new(level, block, &tower.field, &recorder))
+            .collect();
         Self { tower, recorder, karatsuba_from, moduli, symbols: RefCell::default() }
     }
 
@@ -55,20 +60,33 @@ impl<'a> Algebra<'a> {
 
     /// Runs `body` as a program of its own, which is recorded only once for each name and key.
     /// The key must determine all that the body depends on, apart from its arguments.
-    pub fn step<A: Bundle<'a>, R: Bundle<'a>>(&'a self, name: &'static str, key: impl Hash, arguments: A, body: impl FnOnce(A) -> R) -> R {
+    pub fn step<A: Bundle<'a>, R: Bundle<'a>>(
+        &'a self,
+        name: &'static str,
+        key: impl Hash,
+        arguments: A,
+        body: impl FnOnce(A) -> R,
+    ) -> R {
         let symbols = |elements: Vec<El>| elements.into_iter().map(El::symbols).collect();
         let elements = |symbols: Vec<Vec<Symbol>>| symbols.into_iter().map(|list| self.element(list));
         let key = (self.karatsuba_from, key);
-        let results = self.recorder.step(name, key, symbols(arguments.pack()), |parameters| symbols(body(A::unpack(&mut elements(parameters))).pack()));
+        let results = self.recorder.step(name, key, symbols(arguments.pack()), |parameters| {
+            symbols(body(A::unpack(&mut elements(parameters))).pack())
+        });
         R::unpack(&mut elements(results))
     }
 
     /// The entry that the routine's secret digit number `digit` names, in constant time.
     pub fn select<B: Bundle<'a> + Clone>(&'a self, digit: usize, table: &[B]) -> B {
         let table: Vec<Vec<El>> = table.iter().map(|entry| entry.clone().pack()).collect();
-        let degrees: Vec<usize> = (0..table[0].len()).map(|i| table.iter().map(|entry| entry[i].degree()).fold(1, usize::max)).collect();
-        let flatten = |entry: &Vec<El>| entry.iter().zip(&degrees).flat_map(|(x, &degree)| x.at_degree(degree).symbols()).collect();
-        let mut chosen = self.recorder.select(digit, &table.iter().map(flatten).collect::<Vec<_>>()).into_iter();
+        let degrees: Vec<usize> = (0..table[0].len())
+            .map(|i| table.iter().map(|entry| entry[i].degree()).fold(1, usize::max))
+            .collect();
+        let flatten = |entry: &Vec<El>| {
+            entry.iter().zip(&degrees).flat_map(|(x, &degree)| x.at_degree(degree).symbols()).collect()
+        };
+        let mut chosen =
+            self.recorder.select(digit, &table.iter().map(flatten).collect::<Vec<_>>()).into_iter();
         B::unpack(&mut degrees.iter().map(|&degree| self.element(chosen.by_ref().take(degree).collect())))
     }
 
@@ -87,7 +105,11 @@ impl<'a> Algebra<'a> {
         coefficients.resize(self.tower.degrees[self.tower.level_of(coefficients.len())], Symbol::ZERO);
         let mut symbols = self.symbols.borrow_mut();
         symbols.extend_from_slice(&coefficients);
-        El { algebra: self, start: (symbols.len() - coefficients.len()) as u32, degree: coefficients.len() as u32 }
+        El {
+            algebra: self,
+            start: (symbols.len() - coefficients.len()) as u32,
+            degree: coefficients.len() as u32,
+        }
     }
 }
 
@@ -131,7 +153,8 @@ impl<'a> El<'a> {
     /// one more product, by Karatsuba's identity.
     pub fn cross([a0, a1]: [Self; 2], [b0, b1]: [Self; 2]) -> Self {
         let algebra = a0.algebra;
-        let is_dense = |x: Self| x.degree == a0.degree && x.symbols().iter().all(|symbol| !symbol.is_constant());
+        let is_dense =
+            |x: Self| x.degree == a0.degree && x.symbols().iter().all(|symbol| !symbol.is_constant());
         if algebra.karatsuba_from <= a0.degree() && [a0, a1, b0, b1].into_iter().all(is_dense) {
             (a0 + a1) * (b0 + b1) - a0.product(b0) - a1.product(b1)
         } else if a0.aligned(a1) == b0.aligned(b1) {
@@ -177,7 +200,11 @@ impl<'a> El<'a> {
 
     fn product(self, other: Self) -> Self {
         let ((a, b), level) = (self.aligned(other), self.level().max(other.level()));
-        self.algebra.element(if a == b { self.algebra.square(level, &a) } else { self.algebra.multiply(level, &a, &b) })
+        self.algebra.element(if a == b {
+            self.algebra.square(level, &a)
+        } else {
+            self.algebra.multiply(level, &a, &b)
+        })
     }
 
     fn level(self) -> usize {
@@ -196,7 +223,10 @@ impl<'a> El<'a> {
     fn tally(self, operation: &'static str, other: Self) {
         let weight = |x: Self| {
             let symbols = x.symbols();
-            symbols.iter().any(|symbol| symbol.small().is_none()).then(|| symbols.iter().filter(|&&symbol| symbol != Symbol::ZERO).count())
+            symbols
+                .iter()
+                .any(|symbol| symbol.small().is_none())
+                .then(|| symbols.iter().filter(|&&symbol| symbol != Symbol::ZERO).count())
         };
         if let (Some(a), Some(b)) = (weight(self), weight(other)) {
             self.algebra.recorder.tally(operation, [a.max(b), a.min(b)]);

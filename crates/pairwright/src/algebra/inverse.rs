@@ -25,7 +25,8 @@ impl Algebra<'_> {
         let mut image = vec![Symbol::ZERO; matrix.rows()];
         for (column, &x) in matrix.columns().iter().zip(x).filter(|(_, x)| **x != Symbol::ZERO) {
             for (row, entry) in column {
-                image[*row] = self.recorder.add(image[*row], self.recorder.multiply(x, self.recorder.constant(entry)));
+                image[*row] =
+                    self.recorder.add(image[*row], self.recorder.multiply(x, self.recorder.constant(entry)));
             }
         }
         image
@@ -48,7 +49,9 @@ impl Algebra<'_> {
             .concat(),
             // Itoh and Tsujii: the product of n conjugates doubles with one more Frobenius map.
             _ => {
-                let shift = |x: &[Symbol], n: usize| self.transform(self.tower.frobenius(n * modulus.block), x)[..a.len()].to_vec();
+                let shift = |x: &[Symbol], n: usize| {
+                    self.transform(self.tower.frobenius(n * modulus.block), x)[..a.len()].to_vec()
+                };
                 let count = modulus.degree - 1;
                 let mut product = a.to_vec();
                 for bit in (0..count.ilog2()).rev() {

@@ -15,8 +15,13 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     pub fn from_columns(columns: &[Coefficients]) -> Self {
-        let entries = |column: &Coefficients| column.iter().cloned().enumerate().filter(|(_, entry)| !entry.is_zero()).collect();
-        Self { rows: columns.iter().map(Vec::len).fold(0, usize::max), columns: columns.iter().map(entries).collect() }
+        let entries = |column: &Coefficients| {
+            column.iter().cloned().enumerate().filter(|(_, entry)| !entry.is_zero()).collect()
+        };
+        Self {
+            rows: columns.iter().map(Vec::len).fold(0, usize::max),
+            columns: columns.iter().map(entries).collect(),
+        }
     }
 
     pub fn identity(size: usize) -> Self {
@@ -59,7 +64,8 @@ impl Matrix {
     /// Gauss and Jordan's elimination: the pivot columns, and the rows of the matrix that does it.
     fn eliminate(&self, field: &Field) -> (Vec<usize>, Vec<Coefficients>) {
         let (plain, width) = (field.plain(), self.columns.len());
-        let mut rows: Vec<Coefficients> = (0..self.rows).map(|i| unit_vector(width + i, width + self.rows)).collect();
+        let mut rows: Vec<Coefficients> =
+            (0..self.rows).map(|i| unit_vector(width + i, width + self.rows)).collect();
         for (j, column) in self.columns.iter().enumerate() {
             column.iter().for_each(|(i, entry)| rows[*i][j] = entry.clone());
         }

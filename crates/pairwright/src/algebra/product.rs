@@ -26,9 +26,17 @@ pub(super) struct Modulus {
 
 impl Modulus {
     pub fn new(level: &Level, block: usize, field: &Field, recorder: &Recorder) -> Self {
-        let symbols = |c: &[_]| (0..block).map(|i| c.get(i).map_or(Symbol::ZERO, |c| recorder.constant(c))).collect();
+        let symbols =
+            |c: &[_]| (0..block).map(|i| c.get(i).map_or(Symbol::ZERO, |c| recorder.constant(c))).collect();
         let tail = level.tail.iter().map(|(power, c)| (*power, symbols(c))).collect();
-        Self { degree: level.degree, block, tail, binomial: level.is_binomial(), sparse: level.is_sparse(field), powers: OnceCell::new() }
+        Self {
+            degree: level.degree,
+            block,
+            tail,
+            binomial: level.is_binomial(),
+            sparse: level.is_sparse(field),
+            powers: OnceCell::new(),
+        }
     }
 }
 
@@ -75,7 +83,8 @@ impl Algebra<'_> {
             &[u, v] if karatsuba && weight(a) == 2 => {
                 let uv = [self.recorder.multiply(u, v)];
                 let both = self.multiply(0, &self.sum(&[u], 1, &[v]), &self.sum(&[u], 1, &times_xi(&[v])));
-                return [self.sum(&both, -1, &self.sum(&uv, 1, &times_xi(&uv))), self.sum(&uv, 1, &uv)].concat();
+                return [self.sum(&both, -1, &self.sum(&uv, 1, &times_xi(&uv))), self.sum(&uv, 1, &uv)]
+                    .concat();
             }
             _ if karatsuba => {}
             _ => {
@@ -85,7 +94,9 @@ impl Algebra<'_> {
                         let sum = &mut square[(i + j) % modulus.degree * block..][..block];
                         match (i == j, i + j >= modulus.degree) {
                             (true, false) => self.accumulate(sum, 1, &self.square(level - 1, a_i)),
-                            (true, true) if block > 2 => self.accumulate(sum, 1, &times_xi(&self.square(level - 1, a_i))),
+                            (true, true) if block > 2 => {
+                                self.accumulate(sum, 1, &times_xi(&self.square(level - 1, a_i)))
+                            }
                             (true, true) => self.accumulate_product(level - 1, sum, 1, a_i, &times_xi(a_j)),
                             (false, false) => self.accumulate_product(level - 1, sum, 2, a_i, a_j),
                             (false, true) => self.accumulate_product(level - 1, sum, 2, a_i, &times_xi(a_j)),
@@ -120,7 +131,9 @@ impl Algebra<'_> {
             return product;
         }
         let part = block * terms.div_ceil(if terms.is_multiple_of(3) { 3 } else { 2 });
-        let parts = |x: &[Symbol]| -> Vec<Symbols> { x.chunks(part).map(|x| (0..part).map(|i| *x.get(i).unwrap_or(&Symbol::ZERO)).collect()).collect() };
+        let parts = |x: &[Symbol]| -> Vec<Symbols> {
+            x.chunks(part).map(|x| (0..part).map(|i| *x.get(i).unwrap_or(&Symbol::ZERO)).collect()).collect()
+        };
         let (is_square, a, b) = (a == b, parts(a), parts(b));
         let times = |x: &[Symbol], y: &[Symbol]| self.polynomial_product(level, x, y);
         let diagonal: Vec<Symbols> = a.iter().zip(&b).map(|(x, y)| times(x, y)).collect();
@@ -131,7 +144,11 @@ impl Algebra<'_> {
                 let (x, y) = (self.sum(&a[i], 1, &a[j]), self.sum(&b[i], 1, &b[j]));
                 let direct = weight(&a[i]) * weight(&b[j]) + weight(&a[j]) * weight(&b[i]);
                 if part >= self.karatsuba_from && weight(&x) * weight(&y) < direct {
-                    self.accumulate(sum, 1, &self.sum(&self.sum(&times(&x, &y), -1, &diagonal[i]), -1, &diagonal[j]));
+                    self.accumulate(
+                        sum,
+                        1,
+                        &self.sum(&self.sum(&times(&x, &y), -1, &diagonal[i]), -1, &diagonal[j]),
+                    );
                 } else if is_square {
                     self.accumulate(sum, 2, &times(&a[i], &a[j]));
                 } else {

@@ -14,7 +14,11 @@ impl Tower {
             return resized(&[sqrt_mod(&a[0], self.field.q())?], a.len());
         }
         let (degree, block) = (self.levels[level - 1].degree, self.degrees[level - 1]);
-        if degree == 2 { self.quadratic_root(&self.levels[level - 1].tail[0].1, a) } else { self.odd_root(degree, block, a) }
+        if degree == 2 {
+            self.quadratic_root(&self.levels[level - 1].tail[0].1, a)
+        } else {
+            self.odd_root(degree, block, a)
+        }
     }
 
     /// (x + y s)^2 = u + v s with s^2 = xi gives x^2 = (u ± sqrt(u^2 - xi v^2))/2 and y = v/2x.
@@ -22,11 +26,14 @@ impl Tower {
         let (u, v) = a.split_at(a.len() / 2);
         if is_zero(v) {
             let real = self.sqrt_vartime(u).map(|x| [&x, v].concat());
-            return real.or_else(|| Some([v, &self.sqrt_vartime(&self.fold([u, xi], |[u, xi]| u / xi))?].concat()));
+            return real
+                .or_else(|| Some([v, &self.sqrt_vartime(&self.fold([u, xi], |[u, xi]| u / xi))?].concat()));
         }
         let norm = self.sqrt_vartime(&self.fold([u, v, xi], |[u, v, xi]| u.square() - xi * v.square()))?;
         let half = [(self.field.q() + 1u8) >> 1];
-        let root = |sign: i32| self.sqrt_vartime(&self.fold([u, &norm, &half], |[u, norm, half]| (u + sign * norm) * half));
+        let root = |sign: i32| {
+            self.sqrt_vartime(&self.fold([u, &norm, &half], |[u, norm, half]| (u + sign * norm) * half))
+        };
         let x = root(1).or_else(|| root(-1))?;
         let y = self.fold([v, &x], |[v, x]| v / (2 * x));
         Some([x, y].concat())

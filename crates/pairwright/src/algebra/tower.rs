@@ -86,13 +86,21 @@ impl Tower {
     }
 
     /// Evaluates a short formula on big integers.
-    pub fn fold<const N: usize>(&self, inputs: [&[BigUint]; N], formula: impl for<'a> FnOnce([El<'a>; N]) -> El<'a>) -> Coefficients {
+    pub fn fold<const N: usize>(
+        &self,
+        inputs: [&[BigUint]; N],
+        formula: impl for<'a> FnOnce([El<'a>; N]) -> El<'a>,
+    ) -> Coefficients {
         let algebra = Algebra::new(self, usize::MAX);
         formula(inputs.map(|x| algebra.constant(x))).value().expect("constants fold")
     }
 
     /// Evaluates a long formula once, on the kernels.
-    pub fn evaluate(&self, inputs: &[&[BigUint]], formula: impl for<'a> FnOnce(&[El<'a>]) -> Vec<El<'a>>) -> Vec<Coefficients> {
+    pub fn evaluate(
+        &self,
+        inputs: &[&[BigUint]],
+        formula: impl for<'a> FnOnce(&[El<'a>]) -> Vec<El<'a>>,
+    ) -> Vec<Coefficients> {
         let mut degrees = Vec::new();
         let routine = self.record(|algebra| {
             let outputs = formula(&inputs.iter().map(|x| algebra.input(x.len())).collect::<Vec<_>>()).pack();

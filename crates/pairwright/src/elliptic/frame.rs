@@ -21,7 +21,8 @@ impl Frame {
         let Some(ratio) = ratio(setting, model, &setting.import("omega", &given.omega)?) else {
             refuse!(Curve, "omega gives no twist of degree {} that holds G2", model.twist.degree);
         };
-        let basis: Vec<Coefficients> = given.basis.iter().map(|x| setting.import("a basis element", x)).collect::<Result<_>>()?;
+        let basis: Vec<Coefficients> =
+            given.basis.iter().map(|x| setting.import("a basis element", x)).collect::<Result<_>>()?;
         let basis: Option<Vec<Coefficients>> = basis.iter().map(|x| resized(x, e)).collect();
         match basis.and_then(|basis| Self::new(setting, &ratio, &basis)) {
             Some(frame) => Ok(frame),
@@ -39,7 +40,11 @@ impl Frame {
         } else if ratio(setting, model, &w_power(1)).is_some() {
             w_power(1)
         } else {
-            let part = |i| tower.fold([&w_power(i), &model.twist.u, &model.twist.u_inverse], |[x, u, v]| (x * v).at_degree(e) * u);
+            let part = |i| {
+                tower.fold([&w_power(i), &model.twist.u, &model.twist.u_inverse], |[x, u, v]| {
+                    (x * v).at_degree(e) * u
+                })
+            };
             (1..setting.k).map(part).find(|part| !is_zero(part)).expect("the powers of w span the field")
         };
         let ratio = ratio(setting, model, &omega).expect("omega is a multiple of u");
@@ -49,10 +54,16 @@ impl Frame {
             let xi = (1..d).fold(omega, |power, _| power * omega).at_degree(e);
             xi - (1..e).fold(xi, |trace, _| trace.frobenius(1) + xi) * one_over_e
         });
-        let powers = std::iter::successors(Some(unit_vector(0, e)), |x| Some(tower.fold([x, &generator], |[x, y]| x * y)));
+        let powers = std::iter::successors(Some(unit_vector(0, e)), |x| {
+            Some(tower.fold([x, &generator], |[x, y]| x * y))
+        });
         Self::new(setting, &ratio, &powers.take(e).collect::<Vec<_>>()).unwrap_or_else(|| {
             let traces: Vec<Coefficients> = (0..setting.k).map(|i| w_power(i)[..e].to_vec()).collect();
-            let basis: Vec<Coefficients> = Matrix::from_columns(&traces).independent_columns(field).iter().map(|&i| traces[i].clone()).collect();
+            let basis: Vec<Coefficients> = Matrix::from_columns(&traces)
+                .independent_columns(field)
+                .iter()
+                .map(|&i| traces[i].clone())
+                .collect();
             Self::new(setting, &ratio, &basis).expect("the trace is onto")
         })
     }
@@ -60,7 +71,9 @@ impl Frame {
     fn new(setting: &Setting, ratio: &[BigUint], basis: &[Coefficients]) -> Option<Self> {
         let matrix = |weight: usize| {
             let factor = setting.tower.fold([ratio], |[c]| (1..weight).fold(c, |power, _| power * c));
-            Matrix::from_columns(&basis.iter().map(|x| setting.tower.fold([x, &factor], |[x, c]| x * c)).collect::<Vec<_>>())
+            Matrix::from_columns(
+                &basis.iter().map(|x| setting.tower.fold([x, &factor], |[x, c]| x * c)).collect::<Vec<_>>(),
+            )
         };
         let to_model = [matrix(2), matrix(3)];
         let to_user = [to_model[0].inverse(setting.field())?, to_model[1].inverse(setting.field())?];

@@ -20,19 +20,24 @@ impl Subgroup {
     pub fn find_generator(&self) -> Result<Stored> {
         let (setting, e) = (&*self.setting, self.model.degree());
         let base = setting.q.to_u32().map_or(16, |q| q.min(16));
-        let (clear, times_r) = (self.record_clearing(), self.record_multiple(|chain| chain.multiple(Chain::START, &setting.r)));
+        let (clear, times_r) =
+            (self.record_clearing(), self.record_multiple(|chain| chain.multiple(Chain::START, &setting.r)));
         // Without a twist, an x in F_q never gives a point of G2.
         let first = if self.holds_both_groups() { base } else { 0 };
         for n in first..ATTEMPTS {
-            let mut digits: Coefficients = std::iter::successors(Some(n), |rest| Some(rest / base)).take(e).map(BigUint::from).collect();
+            let mut digits: Coefficients =
+                std::iter::successors(Some(n), |rest| Some(rest / base)).take(e).map(BigUint::from).collect();
             digits[..e - 1].iter_mut().for_each(|digit| *digit %= base);
             digits[e - 1] %= setting.field().q();
             let Some(point) = self.point_at(&digits) else { continue };
 
             // Where r^2 divides the order, the last multiple by r that is not O.
-            let multiples = std::iter::successors(Some(clear.run(&[&point])), |point| Some(times_r.run(&[point])));
+            let multiples =
+                std::iter::successors(Some(clear.run(&[&point])), |point| Some(times_r.run(&[point])));
             let is_point = |point: &Stored| !setting.field().is_zero(&point[point.len() / 3 * 2..]);
-            if let Some(generator) = multiples.take_while(is_point).take(self.model.order().bits() as usize).last() {
+            if let Some(generator) =
+                multiples.take_while(is_point).take(self.model.order().bits() as usize).last()
+            {
                 return Ok(generator);
             }
         }
@@ -86,7 +91,8 @@ impl Subgroup {
         // On a twist of even degree, pi^(k/2) is -1.
         let (period, sign) = if self.model.twist.degree.is_multiple_of(2) { (k / 2, -1) } else { (k, 1) };
         let (mut digits, mut rest) = (vec![BigInt::ZERO; period], [n, BigInt::ZERO]);
-        let mut add = |i: usize, digit: &BigInt| digits[i % period] += digit * i32::pow(sign, (i / period) as u32);
+        let mut add =
+            |i: usize, digit: &BigInt| digits[i % period] += digit * i32::pow(sign, (i / period) as u32);
         let count = 2 * self.model.degree();
         for i in 0..count {
             let digit = least_residue(&rest[0], q);

@@ -53,7 +53,11 @@ impl<'a> GroupLaw<'a, '_> {
     ///
     /// Cohen, Miyaji and Ono, *Efficient elliptic curve exponentiation using mixed coordinates*:
     /// 9M + 2S for an affine R, and 2M for the line.
-    pub fn chord(self, [x1, y1, z1]: Projective<'a>, [x2, y2, z2]: Projective<'a>) -> (Projective<'a>, Line<'a>) {
+    pub fn chord(
+        self,
+        [x1, y1, z1]: Projective<'a>,
+        [x2, y2, z2]: Projective<'a>,
+    ) -> (Projective<'a>, Line<'a>) {
         let (x1, y1, z) = (x1 * z2, y1 * z2, z1 * z2);
         let (u, v) = (y2 * z1 - y1, x2 * z1 - x1);
         let vv = v.square();
@@ -66,7 +70,11 @@ impl<'a> GroupLaw<'a, '_> {
     /// from the products X1 X2, Y1 Y2, Z1 Z2 and the sums X1 Y2 + X2 Y1 and so on. It gives
     /// (0 : 0 : 0) when the difference of the points has order 2, and is right otherwise.
     /// The other two results make up the tangent when the points are equal.
-    fn complete(self, [xx, yy, zz]: [El<'a>; 3], [xy, xz, yz]: [El<'a>; 3]) -> (Projective<'a>, El<'a>, El<'a>) {
+    fn complete(
+        self,
+        [xx, yy, zz]: [El<'a>; 3],
+        [xy, xz, yz]: [El<'a>; 3],
+    ) -> (Projective<'a>, El<'a>, El<'a>) {
         let (a, b3) = self.coefficients();
         let shift = (a * xz + b3 * zz).reduce();
         let (minus, plus, slope) = (yy - shift, yy + shift, 3 * xx + a * zz);
@@ -94,7 +102,11 @@ impl<'a> Law<'a> for GroupLaw<'a, '_> {
     fn add(&self, t: Projective<'a>, r: Projective<'a>) -> Projective<'a> {
         self.algebra.step("add points", self.model.side, (t, r), |(t, r)| {
             let products = [0, 1, 2].map(|i| t[i] * r[i]);
-            self.complete(products, [(0, 1), (0, 2), (1, 2)].map(|(i, j)| El::cross([t[i], t[j]], [r[i], r[j]]))).0
+            self.complete(
+                products,
+                [(0, 1), (0, 2), (1, 2)].map(|(i, j)| El::cross([t[i], t[j]], [r[i], r[j]])),
+            )
+            .0
         })
     }
 
@@ -106,7 +118,8 @@ impl<'a> Law<'a> for GroupLaw<'a, '_> {
     fn frobenius(&self, t: Projective<'a>, power: usize) -> Projective<'a> {
         self.algebra.step("frobenius of a point", (self.model.side, power), t, |t| {
             let (twist, [x, y, z]) = (&self.model.twist, t.map(|c| c.frobenius(power)));
-            let gamma = self.algebra.constant(&twist.u).frobenius(power) * self.algebra.constant(&twist.u_inverse);
+            let gamma =
+                self.algebra.constant(&twist.u).frobenius(power) * self.algebra.constant(&twist.u_inverse);
             let [x, y] = scale([x, y], gamma.at_degree(self.model.degree()));
             [x, y, z]
         })

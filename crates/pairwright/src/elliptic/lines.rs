@@ -29,16 +29,22 @@ impl<'a> Lines<'a, '_> {
     /// 1/u, where functions may be scaled by its powers so that their constants stay small.
     fn cleared(self) -> Option<El<'a>> {
         let twist = &self.law.model.twist;
-        (twist.divides && self.accuracy != Accuracy::Exact).then(|| self.law.algebra.constant(&twist.u_inverse))
+        (twist.divides && self.accuracy != Accuracy::Exact)
+            .then(|| self.law.algebra.constant(&twist.u_inverse))
     }
 
     /// Divides by a leading coefficient, unless the final exponent removes it.
     fn monic(self, value: El<'a>, leading: El<'a>) -> Fraction<'a> {
-        let is_needed = self.accuracy == Accuracy::Exact || self.law.model.degree() == self.law.algebra.tower.degree();
+        let is_needed =
+            self.accuracy == Accuracy::Exact || self.law.model.degree() == self.law.algebra.tower.degree();
         if is_needed { Fraction { numerator: value, denominator: leading } } else { value.into() }
     }
 
-    fn over_vertical(self, (sum, line): (Projective<'a>, Line<'a>), at: [El<'a>; 2]) -> (Projective<'a>, Fraction<'a>) {
+    fn over_vertical(
+        self,
+        (sum, line): (Projective<'a>, Line<'a>),
+        at: [El<'a>; 2],
+    ) -> (Projective<'a>, Fraction<'a>) {
         (sum, self.evaluate(line, at) / self.vertical(sum, at))
     }
 }

@@ -29,13 +29,27 @@ pub(crate) struct Elliptic {
     groups: [Subgroup; 2],
 }
 
-pub(crate) fn set_up(description: &Description, checked: &Checked, backend: Backend) -> Result<(Arc<Setting>, Box<dyn Variety>)> {
+pub(crate) fn set_up(
+    description: &Description,
+    checked: &Checked,
+    backend: Backend,
+) -> Result<(Arc<Setting>, Box<dyn Variety>)> {
     let short = ShortForm::new(description);
     let twist_degree = Twist::degree(&short, checked.k);
     let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
     let twist = Twist::new(&setting, twist_degree);
-    let g1 = Subgroup::new(&setting, &short, Model::new(&setting, &short, Side::G1, &Twist::none(&setting)), None)?;
-    let g2 = Subgroup::new(&setting, &short, Model::new(&setting, &short, Side::G2, &twist), description.twist.as_ref())?;
+    let g1 = Subgroup::new(
+        &setting,
+        &short,
+        Model::new(&setting, &short, Side::G1, &Twist::none(&setting)),
+        None,
+    )?;
+    let g2 = Subgroup::new(
+        &setting,
+        &short,
+        Model::new(&setting, &short, Side::G2, &twist),
+        description.twist.as_ref(),
+    )?;
     Ok((setting.clone(), Box::new(Elliptic { setting, twist, groups: [g1, g2] })))
 }
 

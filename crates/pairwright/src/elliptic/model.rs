@@ -46,7 +46,8 @@ impl ShortForm {
     }
 
     fn shifts<'a>(&self, like: El<'a>) -> [El<'a>; 3] {
-        [&self.x_shift, &self.y_shift[0], &self.y_shift[1]].map(|c| like.algebra().constant(std::slice::from_ref(c)))
+        [&self.x_shift, &self.y_shift[0], &self.y_shift[1]]
+            .map(|c| like.algebra().constant(std::slice::from_ref(c)))
     }
 }
 
@@ -64,7 +65,9 @@ impl Model {
     pub fn new(setting: &Setting, short: &ShortForm, side: Side, twist: &Twist) -> Self {
         let twisted = |c: &BigUint, weight: usize| {
             let inputs = [std::slice::from_ref(c), &twist.u_inverse[..]];
-            setting.tower.fold(inputs, |[c, v]| (0..weight).fold(c, |c, _| c * v).at_degree(twist.field_degree))
+            setting
+                .tower
+                .fold(inputs, |[c, v]| (0..weight).fold(c, |c, _| c * v).at_degree(twist.field_degree))
         };
         Self { side, twist: twist.clone(), a: twisted(&short.a, 4), b: twisted(&short.b, 6) }
     }

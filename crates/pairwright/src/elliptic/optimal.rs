@@ -23,7 +23,11 @@ pub(super) fn choose(setting: &Setting, twist: &Twist) -> Optimal {
         if let Some(standard) = standard_vector(setting).filter(is_usable) {
             return Optimal::Lattice(standard);
         }
-        best = short_vectors(setting).into_iter().filter(is_usable).map(|c| (cost(setting, twist, &c, twist.field_degree), c)).min();
+        best = short_vectors(setting)
+            .into_iter()
+            .filter(is_usable)
+            .map(|c| (cost(setting, twist, &c, twist.field_degree), c))
+            .min();
     }
     let tate = pairs_from_g1(setting).then(|| cost(setting, twist, std::slice::from_ref(&setting.r), 1));
     match (best, tate) {
@@ -41,7 +45,8 @@ pub(super) fn pairs_from_g2(setting: &Setting) -> bool {
 
 /// Whether f_{r,P}(Q)^e is not trivial: likewise, for the points that F_{q^k} adds.
 pub(super) fn pairs_from_g1(setting: &Setting) -> bool {
-    let added: BigInt = (setting.q.pow(setting.k as u32) + 1 - frobenius_power(setting, setting.k).0) / &setting.order;
+    let added: BigInt =
+        (setting.q.pow(setting.k as u32) + 1 - frobenius_power(setting, setting.k).0) / &setting.order;
     !added.is_multiple_of(&setting.r.pow(2))
 }
 
@@ -60,13 +65,19 @@ fn standard_vector(setting: &Setting) -> Option<Vec<BigInt>> {
     let (q, k, t) = (&setting.q, setting.k as u32, trace(setting));
     let polynomial = |c: &[i32], z: &BigInt| horner(&c.iter().map(|&c| c.into()).collect::<Vec<_>>(), z);
     let root = BigInt::sqrt(&(t.abs() / 6));
-    let is_bn = |z: &BigInt| k == 12 && t == polynomial(&[1, 0, 6], z) && *q == polynomial(&[1, 6, 24, 36, 36], z);
+    let is_bn =
+        |z: &BigInt| k == 12 && t == polynomial(&[1, 0, 6], z) && *q == polynomial(&[1, 6, 24, 36, 36], z);
     if let Some(z) = [-&root, root].into_iter().find(is_bn) {
         return Some(vec![6 * z + 2, 1.into(), (-1).into(), 1.into()]);
     }
     let z: BigInt = t - 1;
-    let factor = if k.is_multiple_of(6) { polynomial(&[1, -1, 1], &z.pow(k / 6)) } else { polynomial(&[1, 1, 1], &z.pow(k / 3)) };
-    (k.is_multiple_of(3) && 3 * &setting.order == BigInt::pow(&(&z - 1), 2) * factor).then(|| vec![z, (-1).into()])
+    let factor = if k.is_multiple_of(6) {
+        polynomial(&[1, -1, 1], &z.pow(k / 6))
+    } else {
+        polynomial(&[1, 1, 1], &z.pow(k / 3))
+    };
+    (k.is_multiple_of(3) && 3 * &setting.order == BigInt::pow(&(&z - 1), 2) * factor)
+        .then(|| vec![z, (-1).into()])
 }
 
 /// The vectors of the ate_i pairings, and two reduced bases: a plain one, and one that puts all the

@@ -29,11 +29,28 @@ pub(super) struct Subgroup {
 }
 
 impl Subgroup {
-    pub fn new(setting: &Arc<Setting>, short: &ShortForm, model: Model, frame: Option<&TwistFrame>) -> Result<Self> {
-        let frame = frame.map(|given| Frame::given(setting, &model, given).map_err(|error| error.at("twist"))).transpose()?;
+    pub fn new(
+        setting: &Arc<Setting>,
+        short: &ShortForm,
+        model: Model,
+        frame: Option<&TwistFrame>,
+    ) -> Result<Self> {
+        let frame = frame
+            .map(|given| Frame::given(setting, &model, given).map_err(|error| error.at("twist")))
+            .transpose()?;
         let (add, negate, affine, multiply, membership) = Default::default();
         let frame = frame.map_or_else(OnceLock::new, OnceLock::from);
-        Ok(Self { setting: setting.clone(), model, short: short.clone(), frame, add, negate, affine, multiply, membership })
+        Ok(Self {
+            setting: setting.clone(),
+            model,
+            short: short.clone(),
+            frame,
+            add,
+            negate,
+            affine,
+            multiply,
+            membership,
+        })
     }
 
     pub fn frame(&self) -> &Frame {
@@ -92,7 +109,11 @@ impl Subgroup {
         [x, y].map(|c| self.setting.field().decode(c))
     }
 
-    fn map(&self, [x, y]: [Coefficients; 2], map: impl for<'a> Fn([El<'a>; 2]) -> [El<'a>; 2]) -> [Coefficients; 2] {
+    fn map(
+        &self,
+        [x, y]: [Coefficients; 2],
+        map: impl for<'a> Fn([El<'a>; 2]) -> [El<'a>; 2],
+    ) -> [Coefficients; 2] {
         [0, 1].map(|i| self.setting.tower.fold([&x, &y], |point| map(point)[i]))
     }
 }
@@ -117,7 +138,11 @@ impl Points for Subgroup {
     fn multiply(&self, a: &[u64], n: &BigUint) -> Stored {
         let multiply = self.multiply.get_or_init(|| {
             let bits = self.setting.r.bits();
-            SecretMultiple { routine: self.record(|law| law.output(SecretMultiple::record(law.algebra, &law, law.input(), bits))), bits }
+            SecretMultiple {
+                routine: self
+                    .record(|law| law.output(SecretMultiple::record(law.algebra, &law, law.input(), bits))),
+                bits,
+            }
         });
         multiply.run(a, n)
     }
@@ -138,17 +163,22 @@ impl Points for Subgroup {
     }
 
     fn coordinates(&self, normal: &[u64]) -> Vec<Coefficients> {
-        let point = self.map(self.affine_coordinates(normal), |point| self.short.leave(self.model.untwist(point)));
+        let point =
+            self.map(self.affine_coordinates(normal), |point| self.short.leave(self.model.untwist(point)));
         point.map(|c| if self.model.side == Side::G1 { c } else { self.setting.export(&c) }).to_vec()
     }
 
     fn element(&self, coordinates: &[Coefficients]) -> Result<Stored> {
-        let [x, y] = coordinates else { refuse!(Element, "a point of an elliptic curve has two coordinates, x and y") };
+        let [x, y] = coordinates else {
+            refuse!(Element, "a point of an elliptic curve has two coordinates, x and y")
+        };
         let import = |what, c: &[BigUint]| match self.model.side {
             Side::G1 => self.setting.check_coefficients(what, c, 1).map(|()| c.to_vec()),
             Side::G2 => self.setting.import(what, c),
         };
-        self.checked(self.map([import("x", x)?, import("y", y)?], |point| self.model.twist(self.short.enter(point))))
+        self.checked(
+            self.map([import("x", x)?, import("y", y)?], |point| self.model.twist(self.short.enter(point))),
+        )
     }
 
     fn twist_coordinates(&self, normal: &[u64]) -> Result<Vec<Coefficients>> {
@@ -156,7 +186,9 @@ impl Points for Subgroup {
     }
 
     fn twist_element(&self, coordinates: &[Coefficients]) -> Result<Stored> {
-        let [x, y] = coordinates else { refuse!(Element, "a point of an elliptic curve has two coordinates, x and y") };
+        let [x, y] = coordinates else {
+            refuse!(Element, "a point of an elliptic curve has two coordinates, x and y")
+        };
         self.setting.check_coefficients("x", x, self.model.degree())?;
         self.setting.check_coefficients("y", y, self.model.degree())?;
         self.checked(self.frame().enter(&self.setting, [x, y]))

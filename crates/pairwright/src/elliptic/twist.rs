@@ -26,13 +26,26 @@ pub(super) struct Twist {
 impl Twist {
     /// The largest degree that the curve's automorphisms allow and that divides k.
     pub fn degree(short: &ShortForm, k: usize) -> usize {
-        k.gcd(&if short.a.is_zero() { 6 } else if short.b.is_zero() { 4 } else { 2 })
+        k.gcd(&if short.a.is_zero() {
+            6
+        } else if short.b.is_zero() {
+            4
+        } else {
+            2
+        })
     }
 
     /// The curve itself over F_q.
     pub fn none(setting: &Setting) -> Self {
         let one = vec![BigUint::from(1u8)];
-        Self { degree: 1, field_degree: 1, u: one.clone(), u_inverse: one, divides: false, order: setting.order.clone() }
+        Self {
+            degree: 1,
+            field_degree: 1,
+            u: one.clone(),
+            u_inverse: one,
+            divides: false,
+            order: setting.order.clone(),
+        }
     }
 
     /// Hess, Smart and Vercauteren, *The eta pairing revisited*: G2 is killed by pi^e - sigma for
@@ -50,14 +63,23 @@ impl Twist {
             (true, size + t_e)
         } else {
             // pi = (t + y sqrt(-D))/2, and sigma = (c ± sqrt(-D))/2 with D = 4 - c^2.
-            let (t, c) = (trace(setting), match degree { 3 => -1i32, 4 => 0, _ => 1 });
+            let (t, c) = (
+                trace(setting),
+                match degree {
+                    3 => -1i32,
+                    4 => 0,
+                    _ => 1,
+                },
+            );
             let discriminant = 4 - c * c;
             let y = BigInt::sqrt(&((4 * q - &t * &t) / discriminant));
             let vanishes = |n: BigInt, modulus: &BigInt| n.is_multiple_of(modulus);
             // On G2, pi is q, so sqrt(-D) is (2q - t)/y; and sigma must be q^e.
-            let sign = if vanishes(&y * (2 * q.pow(e as u32) - c) - (2 * q - &t), &setting.r) { 1 } else { -1 };
+            let sign =
+                if vanishes(&y * (2 * q.pow(e as u32) - c) - (2 * q - &t), &setting.r) { 1 } else { -1 };
             // On the differential dx/y, pi is 0, so sqrt(-D) is -t/y; and (x, y) -> (zeta^2 x, zeta^3 y) is 1/zeta.
-            let zeta = setting.tower.fold([&omega, &inverse], |[omega, inverse]| omega.frobenius(e) * inverse);
+            let zeta =
+                setting.tower.fold([&omega, &inverse], |[omega, inverse]| omega.frobenius(e) * inverse);
             let divides = vanishes(&y * (2 * BigInt::from(zeta[0].clone()) - c) + sign * &t, q);
             (divides, size - (c * t_e + sign * discriminant * y * y_e) / 2)
         };
@@ -83,5 +105,7 @@ pub(super) fn trace(setting: &Setting) -> BigInt {
 pub(super) fn frobenius_power(setting: &Setting, n: usize) -> (BigInt, BigInt) {
     let t = trace(setting);
     let discriminant = &t * &t - 4 * &setting.q;
-    (0..n).fold((2.into(), BigInt::ZERO), |(v, u): (BigInt, BigInt), _| ((&v * &t + &u * &discriminant) / 2, (v + u * &t) / 2))
+    (0..n).fold((2.into(), BigInt::ZERO), |(v, u): (BigInt, BigInt), _| {
+        ((&v * &t + &u * &discriminant) / 2, (v + u * &t) / 2)
+    })
 }

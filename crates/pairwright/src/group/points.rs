@@ -70,7 +70,11 @@ impl Group {
         };
         let Some(coordinates): Option<Vec<Vec<BigUint>>> = coordinates else { return Ok(()) };
         let on_twist = self.side == Side::G2 && coordinates.iter().all(|c| c.len() < self.curve.k());
-        let generator = if on_twist { self.points().twist_element(&coordinates) } else { self.points().element(&coordinates) };
+        let generator = if on_twist {
+            self.points().twist_element(&coordinates)
+        } else {
+            self.points().element(&coordinates)
+        };
         let generator = generator.map_err(|error| error.at(key))?;
         self.curve.0.generators[self.side as usize].get_or_init(|| Ok(generator));
         Ok(())

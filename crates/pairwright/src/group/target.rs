@@ -49,7 +49,11 @@ impl TargetGroup {
     /// The default pairing of the generators of G1 and G2.
     pub fn generator(&self) -> Result<Gt> {
         let curve = &self.curve;
-        let generator = curve.0.target.generator.get_or_init(|| Ok(curve.pair(&curve.g1().generator()?, &curve.g2().generator()?)?.stored));
+        let generator = curve
+            .0
+            .target
+            .generator
+            .get_or_init(|| Ok(curve.pair(&curve.g1().generator()?, &curve.g2().generator()?)?.stored));
         generator.clone().map(|stored| self.wrap(stored))
     }
 
@@ -69,7 +73,9 @@ impl TargetGroup {
         let setting = &self.curve.0.setting;
         let stored = setting.field().encode(&setting.import("the element of GT", coefficients)?);
         let test = self.curve.0.target.order_test.get_or_init(|| {
-            setting.tower.record(|algebra| vec![Units::all(algebra).power(algebra.input(setting.k), self.curve.r()) - algebra.integer(1)])
+            setting.tower.record(|algebra| {
+                vec![Units::all(algebra).power(algebra.input(setting.k), self.curve.r()) - algebra.integer(1)]
+            })
         });
         if !setting.field().is_zero(&test.run(&[&stored])) {
             refuse!(Element, "the element is not in the subgroup GT: its r-th power is not 1");
@@ -102,7 +108,14 @@ impl Gt {
     pub fn power(&self, n: &BigInt) -> Self {
         let (setting, bits) = (&self.curve.0.setting, self.curve.r().bits());
         let power = self.curve.0.target.power.get_or_init(|| {
-            let routine = setting.tower.record(|algebra| vec![SecretMultiple::record(algebra, &Units::cyclotomic(algebra), algebra.input(setting.k), bits)]);
+            let routine = setting.tower.record(|algebra| {
+                vec![SecretMultiple::record(
+                    algebra,
+                    &Units::cyclotomic(algebra),
+                    algebra.input(setting.k),
+                    bits,
+                )]
+            });
             SecretMultiple { routine, bits }
         });
         self.with(power.run(&self.stored, &residue(&self.curve, n)))
@@ -111,7 +124,9 @@ impl Gt {
     /// The inverse.
     pub fn invert(&self) -> Self {
         let setting = &self.curve.0.setting;
-        let invert = self.curve.0.target.invert.get_or_init(|| setting.tower.record(|algebra| vec![Units::cyclotomic(algebra).invert(algebra.input(setting.k))]));
+        let invert = self.curve.0.target.invert.get_or_init(|| {
+            setting.tower.record(|algebra| vec![Units::cyclotomic(algebra).invert(algebra.input(setting.k))])
+        });
         self.with(invert.run(&[&self.stored]))
     }
 
@@ -132,7 +147,9 @@ impl std::ops::Mul for &Gt {
         self.curve.owns(&other.curve)?;
         let setting = &self.curve.0.setting;
         let multiply = self.curve.0.target.multiply.get_or_init(|| {
-            setting.tower.record(|algebra| vec![Units::all(algebra).multiply(algebra.input(setting.k), algebra.input(setting.k))])
+            setting.tower.record(|algebra| {
+                vec![Units::all(algebra).multiply(algebra.input(setting.k), algebra.input(setting.k))]
+            })
         });
         Ok(self.with(multiply.run(&[&self.stored, &other.stored])))
     }

@@ -18,10 +18,19 @@ pub(crate) struct SecretMultiple {
 
 impl SecretMultiple {
     /// Records [n]x, where the routine's secret digits are those of n.
-    pub fn record<'a, L: Law<'a, Element: Bundle<'a>>>(algebra: &'a Algebra<'a>, law: &L, x: L::Element, bits: u64) -> L::Element {
+    pub fn record<'a, L: Law<'a, Element: Bundle<'a>>>(
+        algebra: &'a Algebra<'a>,
+        law: &L,
+        x: L::Element,
+        bits: u64,
+    ) -> L::Element {
         let mut table = vec![law.identity(), x.clone()];
         for i in 2..1 << WIDTH {
-            table.push(if i % 2 == 0 { law.double(table[i / 2].clone()) } else { law.add(table[i - 1].clone(), x.clone()) });
+            table.push(if i % 2 == 0 {
+                law.double(table[i / 2].clone())
+            } else {
+                law.add(table[i - 1].clone(), x.clone())
+            });
         }
         let top = bits.div_ceil(WIDTH) as usize - 1;
         (0..top).rev().fold(algebra.select(top, &table), |sum, digit| {

@@ -33,7 +33,11 @@ pub struct Part {
 
 impl Cost {
     pub(super) fn new(miller: &Routine, finish: &Routine, loop_bits: u64) -> Self {
-        let part = |routine: &Routine| Part { count: routine.count(), steps: routine.steps(), levels: routine.tally() };
+        let part = |routine: &Routine| Part {
+            count: routine.count(),
+            steps: routine.steps(),
+            levels: routine.tally(),
+        };
         let (miller, final_exponent) = (part(miller), part(finish));
         Self { total: miller.count + final_exponent.count, miller, final_exponent, loop_bits }
     }

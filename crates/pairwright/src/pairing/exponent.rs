@@ -37,7 +37,8 @@ impl FinalExponent {
     /// The polynomial family that the curve belongs to, if it is a known one.
     pub fn seed(&self) -> Option<&Seed> {
         let Setting { q, r, order, k, .. } = &*self.setting;
-        let find = || recognise(q.magnitude(), r.magnitude(), order.magnitude(), *k).filter(|_| self.genus == 1);
+        let find =
+            || recognise(q.magnitude(), r.magnitude(), order.magnitude(), *k).filter(|_| self.genus == 1);
         self.seed.get_or_init(find).as_ref()
     }
 
@@ -59,12 +60,14 @@ impl FinalExponent {
         let (algebra, k) = (numerator.algebra(), self.setting.k);
         let (units, m) = (Units::all(algebra), k / prime_factors(k)[0]);
         let (a, b) = (numerator.at_degree(k), denominator.at_degree(k));
-        let (above, below) = (units.multiply(units.frobenius(a, m), b), units.multiply(a, units.frobenius(b, m)));
+        let (above, below) =
+            (units.multiply(units.frobenius(a, m), b), units.multiply(a, units.frobenius(b, m)));
         let f = units.multiply(above, units.invert(below));
 
         let mut chain = Chain::new(Costs::FIELD);
         let divisors = (1..k).filter(|&d| k.is_multiple_of(d) && !m.is_multiple_of(d));
-        let mut polynomial = divisors.fold(vec![BigInt::one()], |product, d| multiply(&product, &cyclotomic_polynomial(d)));
+        let mut polynomial =
+            divisors.fold(vec![BigInt::one()], |product, d| multiply(&product, &cyclotomic_polynomial(d)));
         if k.is_multiple_of(2) {
             // Here 1/f is f^(q^m), which saves an inversion.
             polynomial.resize(k, BigInt::ZERO);
@@ -98,12 +101,19 @@ impl FinalExponent {
                 let mut denominators = vec![BigInt::one(), denominator.clone(), denominator.pow(2)];
                 denominators.dedup();
                 // Where a denominator does not fit, the coefficients are as long as z.
-                let tables = denominators.into_iter().map(|c| (digits.iter().map(|d| base_digits(&(d * &c), z, true)).collect::<Vec<_>>(), c));
-                let (table, c) = tables.min_by_key(|(table, _)| table.iter().flatten().map(BigInt::bits).sum::<u64>()).expect("1 is tried");
+                let tables = denominators
+                    .into_iter()
+                    .map(|c| (digits.iter().map(|d| base_digits(&(d * &c), z, true)).collect::<Vec<_>>(), c));
+                let (table, c) = tables
+                    .min_by_key(|(table, _)| table.iter().flatten().map(BigInt::bits).sum::<u64>())
+                    .expect("1 is tried");
                 plans.push(plan(format!("as a chain in z = {z}"), &|chain| by_seed(chain, z, &c, &table)));
             }
             let best = plans.into_iter().min_by_key(|plan| plan.chain.cost()).expect("base q always serves");
-            assert!((best.chain.exponent(best.result, q) - h).is_multiple_of(&order), "the chain computes the hard part");
+            assert!(
+                (best.chain.exponent(best.result, q) - h).is_multiple_of(&order),
+                "the chain computes the hard part"
+            );
             best
         })
     }
@@ -144,13 +154,15 @@ fn by_seed(chain: &mut Chain, z: &BigInt, c: &BigInt, table: &[Vec<BigInt>]) -> 
     for j in 1..table.iter().map(Vec::len).fold(0, usize::max) {
         let (y, rho) = powers[j - 1].clone();
         let next = least_residue(&(&z0 * &rho), c);
-        let (main, rest) = (chain.multiple(y, z), chain.sum([((&z0 * &rho - &next) / c, Chain::START), (rho, quotient)]));
+        let (main, rest) =
+            (chain.multiple(y, z), chain.sum([((&z0 * &rho - &next) / c, Chain::START), (rho, quotient)]));
         powers.push((chain.add(main, rest), next));
     }
     let mut terms = Vec::new();
     for (i, row) in table.iter().enumerate() {
         let rest: BigInt = row.iter().zip(&powers).map(|(entry, (_, rho))| entry * rho).sum();
-        let row = row.iter().cloned().zip(powers.iter().map(|power| power.0)).chain([(rest / c, Chain::START)]);
+        let row =
+            row.iter().cloned().zip(powers.iter().map(|power| power.0)).chain([(rest / c, Chain::START)]);
         terms.extend(row.filter(|(n, _)| !n.is_zero()).map(|(n, y)| (n, chain.frobenius(y, i))));
     }
     chain.sum(terms)

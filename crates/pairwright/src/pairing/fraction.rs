@@ -34,7 +34,10 @@ impl std::ops::Mul for Fraction<'_> {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self { numerator: self.numerator * other.numerator, denominator: self.denominator * other.denominator }
+        Self {
+            numerator: self.numerator * other.numerator,
+            denominator: self.denominator * other.denominator,
+        }
     }
 }
 

@@ -67,9 +67,18 @@ pub(crate) struct Track<'a, W: Walk<'a>> {
 
 /// The product of the functions of all tracks, and within each list of tracks of the G that add up
 /// their end points. The tracks share their squarings.
-pub(crate) fn miller<'a, W: Walk<'a>>(algebra: &'a Algebra<'a>, walk: &W, r: &BigInt, lists: Vec<Vec<Track<'a, W>>>) -> Fraction<'a> {
+pub(crate) fn miller<'a, W: Walk<'a>>(
+    algebra: &'a Algebra<'a>,
+    walk: &W,
+    r: &BigInt,
+    lists: Vec<Vec<Track<'a, W>>>,
+) -> Fraction<'a> {
     let mut state = State { algebra, walk, r, f: Fraction::one(algebra), square_is_due: false };
-    let mut tracks: Vec<_> = lists.iter().flatten().map(|track| (track, track.base.point.clone().map(|p| walk.negate(p)), Multiple::ZERO)).collect();
+    let mut tracks: Vec<_> = lists
+        .iter()
+        .flatten()
+        .map(|track| (track, track.base.point.clone().map(|p| walk.negate(p)), Multiple::ZERO))
+        .collect();
     for position in (0..tracks.iter().map(|(track, ..)| track.digits.len()).fold(0, usize::max)).rev() {
         state.square_is_due = true;
         for (track, _, t) in &mut tracks {
@@ -91,7 +100,9 @@ pub(crate) fn miller<'a, W: Walk<'a>>(algebra: &'a Algebra<'a>, walk: &W, r: &Bi
     }
     let mut ends = tracks.into_iter().map(|(.., t)| t);
     for list in &lists {
-        list.iter().zip(&mut ends).fold(Multiple::ZERO, |sum, (track, end)| state.sum(&sum, &end, &track.target));
+        list.iter()
+            .zip(&mut ends)
+            .fold(Multiple::ZERO, |sum, (track, end)| state.sum(&sum, &end, &track.target));
     }
     state.f
 }
@@ -125,10 +136,15 @@ impl<'a, W: Walk<'a>> State<'a, '_, W> {
                 (if squares { f.square() } else { f } * g, t)
             });
         } else {
-            (self.f, point) = self.algebra.step("addition", walk.key(), (self.f, t, at.clone(), other), |(f, t, at, other)| {
-                let (t, g) = walk.add(t, other, at);
-                (f * g, t)
-            });
+            (self.f, point) = self.algebra.step(
+                "addition",
+                walk.key(),
+                (self.f, t, at.clone(), other),
+                |(f, t, at, other)| {
+                    let (t, g) = walk.add(t, other, at);
+                    (f * g, t)
+                },
+            );
         }
         Multiple::new(scalar, point)
     }
@@ -136,9 +152,10 @@ impl<'a, W: Walk<'a>> State<'a, '_, W> {
     /// Multiplies or divides f by G_{A,-A}.
     fn vertical(&mut self, a: &Multiple<W::Point>, at: &W::Target, divides: bool) {
         let (walk, Some(t)) = (self.walk, a.point.clone()) else { return };
-        self.f = self.algebra.step("vertical", (walk.key(), divides), (self.f, t, at.clone()), |(f, t, at)| {
-            if divides { f / walk.vertical(t, at) } else { f * walk.vertical(t, at) }
-        });
+        self.f =
+            self.algebra.step("vertical", (walk.key(), divides), (self.f, t, at.clone()), |(f, t, at)| {
+                if divides { f / walk.vertical(t, at) } else { f * walk.vertical(t, at) }
+            });
     }
 
     /// Squares f, if no doubling has.

@@ -68,12 +68,22 @@ impl Pairing {
         pairs.iter().try_for_each(|(p, q)| self.check_pair(p, q))?;
         let merge = |a: Vec<u64>, b: Vec<u64>| self.plan.merge(&a, &b);
         // Starting a thread costs about as much as the loop of one pair.
-        let chunk = pairs.len().div_ceil(thread_count(threads)).clamp(4, SHARED_LOOPS * self.curve.0.setting.field().batch_width());
+        let chunk = pairs
+            .len()
+            .div_ceil(thread_count(threads))
+            .clamp(4, SHARED_LOOPS * self.curve.0.setting.field().batch_width());
         let parts = map_chunks(pairs, chunk, threads, |pairs| {
-            self.plan.miller_values(&pairs.iter().filter_map(normal).collect::<Vec<_>>()).into_iter().reduce(merge)
+            self.plan
+                .miller_values(&pairs.iter().filter_map(normal).collect::<Vec<_>>())
+                .into_iter()
+                .reduce(merge)
         });
         let gt = self.curve.gt();
-        Ok(parts.into_iter().flatten().reduce(merge).map_or_else(|| gt.identity(), |miller| gt.wrap(self.plan.finish(&miller))))
+        Ok(parts
+            .into_iter()
+            .flatten()
+            .reduce(merge)
+            .map_or_else(|| gt.identity(), |miller| gt.wrap(self.plan.finish(&miller))))
     }
 
     /// Whether the product is 1.
@@ -92,13 +102,22 @@ impl Pairing {
         lines.extend(self.plan.method.explain());
         lines.extend(self.curve.facts().into_iter().filter(|(label, _)| ["tower", "twist"].contains(label)));
         lines.push(("final exponent", self.plan.explain_finish()));
-        lines.iter().map(|(label, text)| format!("{label}: {}", text.replace('\n', "\n  "))).collect::<Vec<_>>().join("\n")
+        lines
+            .iter()
+            .map(|(label, text)| format!("{label}: {}", text.replace('\n', "\n  ")))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn values(&self, pairs: &[(&Point, &Point)]) -> Vec<Gt> {
         let (gt, normals): (_, Vec<_>) = (self.curve.gt(), pairs.iter().map(normal).collect());
         let mut values = self.plan.values(&normals.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
-        normals.iter().map(|pair| pair.and_then(|_| values.next()).map_or_else(|| gt.identity(), |value| gt.wrap(value))).collect()
+        normals
+            .iter()
+            .map(|pair| {
+                pair.and_then(|_| values.next()).map_or_else(|| gt.identity(), |value| gt.wrap(value))
+            })
+            .collect()
     }
 
     fn check_pair(&self, p: &Point, q: &Point) -> Result<()> {
@@ -106,7 +125,10 @@ impl Pairing {
         self.curve.owns(q.group().curve())?;
         match (p.group().side(), q.group().side()) {
             (Side::G1, Side::G2) => Ok(()),
-            (first, second) => refuse!(Element, "a pairing takes an element of G1 and then one of G2, not {first} and {second}"),
+            (first, second) => refuse!(
+                Element,
+                "a pairing takes an element of G1 and then one of G2, not {first} and {second}"
+            ),
         }
     }
 }

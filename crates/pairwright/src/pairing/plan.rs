@@ -64,29 +64,50 @@ impl Plan {
 
     /// The pairing of each pair.
     pub(super) fn values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
-        let whole = self.whole.get_or_init(|| self.setting.tower.record(|algebra| vec![self.record_finish(self.record_miller(algebra, 1))]));
-        whole.run_batch(&pairs.iter().map(|pair| Job { inputs: pair.to_vec(), digits: &[] }).collect::<Vec<_>>())
+        let whole = self.whole.get_or_init(|| {
+            self.setting.tower.record(|algebra| vec![self.record_finish(self.record_miller(algebra, 1))])
+        });
+        whole.run_batch(
+            &pairs.iter().map(|pair| Job { inputs: pair.to_vec(), digits: &[] }).collect::<Vec<_>>(),
+        )
     }
 
     /// Miller values whose product is that of all the pairs.
     pub(super) fn miller_values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
         let run = |pairs: &[StoredPair], count: usize| {
-            let miller = self.millers[count - 1].get_or_init(|| self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, count))));
-            miller.run_batch(&pairs.chunks(count).map(|pairs| Job { inputs: pairs.concat(), digits: &[] }).collect::<Vec<_>>())
+            let miller = self.millers[count - 1].get_or_init(|| {
+                self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, count)))
+            });
+            miller.run_batch(
+                &pairs
+                    .chunks(count)
+                    .map(|pairs| Job { inputs: pairs.concat(), digits: &[] })
+                    .collect::<Vec<_>>(),
+            )
         };
         let (full, rest) = pairs.split_at(pairs.len() - pairs.len() % SHARED_LOOPS);
         let parts = [(full, SHARED_LOOPS), (rest, rest.len())];
-        parts.into_iter().filter(|(pairs, _)| !pairs.is_empty()).flat_map(|(pairs, count)| run(pairs, count)).collect()
+        parts
+            .into_iter()
+            .filter(|(pairs, _)| !pairs.is_empty())
+            .flat_map(|(pairs, count)| run(pairs, count))
+            .collect()
     }
 
     pub(super) fn merge(&self, a: &[u64], b: &[u64]) -> Stored {
-        let merge = self.merge.get_or_init(|| self.setting.tower.record(|algebra| self.output(self.input(algebra) * self.input(algebra))));
+        let merge = self.merge.get_or_init(|| {
+            self.setting.tower.record(|algebra| self.output(self.input(algebra) * self.input(algebra)))
+        });
         merge.run(&[a, b])
     }
 
     /// The pairing value of a Miller value.
     pub(super) fn finish(&self, miller: &[u64]) -> Stored {
-        self.finish.get_or_init(|| self.setting.tower.record(|algebra| vec![self.record_finish(self.input(algebra))])).run(&[miller])
+        self.finish
+            .get_or_init(|| {
+                self.setting.tower.record(|algebra| vec![self.record_finish(self.input(algebra))])
+            })
+            .run(&[miller])
     }
 
     pub(super) fn cost(&self) -> Cost {
@@ -101,14 +122,24 @@ impl Plan {
     }
 
     fn record_miller<'a>(&self, algebra: &'a Algebra<'a>, count: usize) -> Fraction<'a> {
-        let pair = |_| self.shapes.each_ref().map(|shape| shape.iter().map(|&degree| algebra.input(degree)).collect());
+        let pair = |_| {
+            self.shapes.each_ref().map(|shape| shape.iter().map(|&degree| algebra.input(degree)).collect())
+        };
         let f = self.method.miller(algebra, &(0..count).map(pair).collect::<Vec<_>>());
-        if self.has_denominator() { f } else { Units::all(algebra).multiply(f.numerator, f.denominator.conjugate()).into() }
+        if self.has_denominator() {
+            f
+        } else {
+            Units::all(algebra).multiply(f.numerator, f.denominator.conjugate()).into()
+        }
     }
 
     fn record_finish<'a>(&self, f: Fraction<'a>) -> El<'a> {
         let units = Units::all(f.numerator.algebra());
-        let value = if self.method.is_reduced() { self.final_exponent.apply(f) } else { units.multiply(f.numerator, units.invert(f.denominator)) };
+        let value = if self.method.is_reduced() {
+            self.final_exponent.apply(f)
+        } else {
+            units.multiply(f.numerator, units.invert(f.denominator))
+        };
         value.at_degree(self.setting.k)
     }
 
@@ -119,7 +150,11 @@ impl Plan {
 
     fn input<'a>(&self, algebra: &'a Algebra<'a>) -> Fraction<'a> {
         let numerator = algebra.input(self.setting.k);
-        if self.has_denominator() { Fraction { numerator, denominator: algebra.input(self.setting.k) } } else { numerator.into() }
+        if self.has_denominator() {
+            Fraction { numerator, denominator: algebra.input(self.setting.k) }
+        } else {
+            numerator.into()
+        }
     }
 
     fn output<'a>(&self, f: Fraction<'a>) -> Vec<El<'a>> {

@@ -36,7 +36,11 @@ pub(super) fn cheapest_tower(user: &Tower, twist_degree: usize) -> (Vec<Level>, 
     if degree > 1 {
         for level in binomial_levels(field, k / degree, degree, twist_degree) {
             let xi = &level.tail[0].1;
-            let xi = if levels.is_empty() { xi.clone() } else { user.homomorphism(&levels, &images).apply(field, xi) };
+            let xi = if levels.is_empty() {
+                xi.clone()
+            } else {
+                user.homomorphism(&levels, &images).apply(field, xi)
+            };
             images.push(search.radical(&resized(&xi, k).expect("xi lies in the field"), level.degree));
             levels.push(level);
         }
@@ -91,8 +95,14 @@ impl Search<'_> {
         let (user, field) = (self.user, &*self.user.field);
         loop {
             let conjugates = self.conjugates_of_random();
-            let trace: Coefficients = conjugates.iter().step_by(degree).fold(vec![BigUint::ZERO], |sum, x| user.fold([&sum, x], |[sum, x]| sum + x));
-            let roots: Vec<Coefficients> = std::iter::successors(Some(trace), |x| Some(user.frobenius(1).apply(field, x))).take(degree).collect();
+            let trace: Coefficients = conjugates
+                .iter()
+                .step_by(degree)
+                .fold(vec![BigUint::ZERO], |sum, x| user.fold([&sum, x], |[sum, x]| sum + x));
+            let roots: Vec<Coefficients> =
+                std::iter::successors(Some(trace), |x| Some(user.frobenius(1).apply(field, x)))
+                    .take(degree)
+                    .collect();
             if !roots[1..].contains(&roots[0]) {
                 return (self.polynomial_with(&roots), roots[0].clone());
             }
@@ -129,7 +139,9 @@ impl Search<'_> {
         loop {
             let (mut trace, mut power) = (vec![BigUint::ZERO; ring.degree()], small.generator());
             for a in self.conjugates_of_random() {
-                for (sum, (c, a)) in trace.iter_mut().zip(power.iter().flat_map(|c| a.iter().map(move |a| (c, a)))) {
+                for (sum, (c, a)) in
+                    trace.iter_mut().zip(power.iter().flat_map(|c| a.iter().map(move |a| (c, a))))
+                {
                     *sum = field.plain().add(sum, &field.plain().multiply(c, a));
                 }
                 power = small.frobenius(1).apply(field, &power);
@@ -140,9 +152,13 @@ impl Search<'_> {
                 let fewer = units.multiply(inputs[1], units.square(symbol) + symbol);
                 vec![fewer, units.multiply(fewer, inputs[2])]
             });
-            let Some((e, xe)) = found[0].chunks(k).zip(found[1].chunks(k)).find(|(e, _)| !is_zero(e)) else { continue };
+            let Some((e, xe)) = found[0].chunks(k).zip(found[1].chunks(k)).find(|(e, _)| !is_zero(e)) else {
+                continue;
+            };
             let rho = user.fold([xe, e], |[xe, e]| xe / e);
-            let value = g.iter().rev().fold(vec![BigUint::ZERO], |sum, c| user.fold([&sum, &rho, std::slice::from_ref(c)], |[sum, rho, c]| sum * rho + c));
+            let value = g.iter().rev().fold(vec![BigUint::ZERO], |sum, c| {
+                user.fold([&sum, &rho, std::slice::from_ref(c)], |[sum, rho, c]| sum * rho + c)
+            });
             if is_zero(&value) {
                 return rho;
             }
@@ -152,6 +168,8 @@ impl Search<'_> {
 
     fn conjugates_of_random(&mut self) -> Vec<Coefficients> {
         let user = self.user;
-        std::iter::successors(Some(self.random()), |x| Some(user.frobenius(1).apply(&user.field, x))).take(user.degree()).collect()
+        std::iter::successors(Some(self.random()), |x| Some(user.frobenius(1).apply(&user.field, x)))
+            .take(user.degree())
+            .collect()
     }
 }

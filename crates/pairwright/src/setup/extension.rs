@@ -19,8 +19,11 @@ pub(crate) fn default_modulus(field: &Arc<Field>, k: usize) -> Coefficients {
         digits.take(k).chain([1]).map(BigUint::from).collect()
     };
     let binomials = if has_binomials(field.q(), k) { 1..base } else { 0..0 };
-    let binomial = binomials.map(candidate).find(|modulus| is_no_power(field, &field.plain().negate(&modulus[0]), k));
-    let is_field = |modulus: &Coefficients| !modulus[0].is_zero() && is_irreducible(&Tower::modulo(field, modulus), modulus);
+    let binomial =
+        binomials.map(candidate).find(|modulus| is_no_power(field, &field.plain().negate(&modulus[0]), k));
+    let is_field = |modulus: &Coefficients| {
+        !modulus[0].is_zero() && is_irreducible(&Tower::modulo(field, modulus), modulus)
+    };
     binomial.or_else(|| (base..).map(candidate).find(is_field)).expect("irreducible polynomials abound")
 }
 
@@ -34,7 +37,10 @@ pub(crate) fn has_binomials(q: &BigUint, degree: usize) -> bool {
 pub(crate) fn is_no_power(field: &Field, c: &BigUint, degree: usize) -> bool {
     let mut primes = prime_factors(degree);
     primes.dedup();
-    !c.is_zero() && primes.into_iter().all(|l| !field.plain().power(c, &(field.q() - 1u8).div_floor(&l.into())).is_one())
+    !c.is_zero()
+        && primes
+            .into_iter()
+            .all(|l| !field.plain().power(c, &(field.q() - 1u8).div_floor(&l.into())).is_one())
 }
 
 /// Ben-Or's test in the ring F_q[w] / (modulus): no w^(q^i) - w shares a factor with the modulus.

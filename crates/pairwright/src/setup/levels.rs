@@ -16,7 +16,12 @@ pub(super) fn binomial_degree(q: &BigUint, k: usize) -> usize {
 
 /// Levels of prime degrees whose product is `degree`, over a field whose own degree `below` is
 /// prime to that. Each is a root of the generator before it.
-pub(super) fn binomial_levels(field: &Field, mut below: usize, mut degree: usize, twist_degree: usize) -> Vec<Level> {
+pub(super) fn binomial_levels(
+    field: &Field,
+    mut below: usize,
+    mut degree: usize,
+    twist_degree: usize,
+) -> Vec<Level> {
     let (q, plain) = (field.q(), field.plain());
     let mut levels = Vec::new();
     let mut xi: Coefficients;
@@ -28,7 +33,9 @@ pub(super) fn binomial_levels(field: &Field, mut below: usize, mut degree: usize
         levels.push(Level::binomial(2, vec![q - 1u8]));
         degree /= 2;
         let mut candidates = (2u32..).flat_map(|sum| (1..sum).map(move |b| (sum - b, b)));
-        let (a, b) = candidates.find(|(a, b)| is_no_power(field, &((a * a + b * b) % q), degree)).expect("every element is a norm");
+        let (a, b) = candidates
+            .find(|(a, b)| is_no_power(field, &((a * a + b * b) % q), degree))
+            .expect("every element is a norm");
         xi = vec![BigUint::ZERO; 2 * below];
         (xi[0], xi[below]) = (a % q, b % q);
         below *= 2;

@@ -27,17 +27,24 @@ pub(crate) struct Setting {
 
 impl Setting {
     /// Builds a tower whose top is a root omega^d, for the degree d of the curve's twist.
-    pub fn new(description: &Description, checked: &Checked, twist_degree: usize, backend: Backend) -> Result<Self> {
+    pub fn new(
+        description: &Description,
+        checked: &Checked,
+        twist_degree: usize,
+        backend: Backend,
+    ) -> Result<Self> {
         let k = checked.k;
         let field = Field::prime(&description.p, backend, 8 * k);
-        let extension = description.extension.clone().unwrap_or_else(|| extension::default_modulus(&field, k));
+        let extension =
+            description.extension.clone().unwrap_or_else(|| extension::default_modulus(&field, k));
         let user = Tower::modulo(&field, &extension);
         if description.extension.is_some() && !extension::is_irreducible(&user, &extension) {
             refuse!(Curve, "the extension modulus is reducible over F_q");
         }
         let (levels, to_user) = embedding::cheapest_tower(&user, twist_degree);
         let to_tower = to_user.inverse(&field).expect("an embedding of fields is injective");
-        let (q, r, order) = (checked.q.clone().into(), description.r.clone().into(), checked.order.clone().into());
+        let (q, r, order) =
+            (checked.q.clone().into(), description.r.clone().into(), checked.order.clone().into());
         Ok(Self { q, r, k, order, extension, tower: Tower::new(&field, levels), to_user, to_tower })
     }
 

@@ -1,0 +1,67 @@
+//! Helpers that the test modules share.
+
+use std::path::{Path, PathBuf};
+
+use pairwright::{Backend, BigUint, Curve, Description, Point};
+use serde_json::Value;
+
+/// The curves over prime fields of genus 1 that have a known-answer file.
+pub const ELLIPTIC: [&str; 18] = [
+    "toy-k2",
+    "toy-k3",
+    "toy-k5",
+    "toy-k6",
+    "toy-k12",
+    "bls12-381",
+    "bn254",
+    "sm9",
+    "boxall-k17",
+    "boxall-k18",
+    "boxall-k19",
+    "galbraith-lin-e1",
+    "galbraith-lin-e2",
+    "rate-e1",
+    "rate-e2",
+    "rate-e3",
+    "rate-e4",
+    "rate-e5",
+];
+
+pub fn read_json(path: &Path) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// The known answers for a curve of the catalogue.
+pub fn vectors(name: &str) -> Value {
+    read_json(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/vectors/{name}.json")))
+}
+
+/// A file of other people's test data, if `PAIRWRIGHT_PUBLIC` names their folder.
+pub fn public(path: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("PAIRWRIGHT_PUBLIC");
+    if folder.is_none() {
+        eprintln!("skipped: PAIRWRIGHT_PUBLIC is not set");
+    }
+    folder.map(|folder| Path::new(&folder).join(path))
+}
+
+/// The curve on each back end of this CPU.
+pub fn on_every_backend(description: &Description) -> impl Iterator<Item = Curve> {
+    Backend::supported().map(|backend| Curve::with_backend(description.clone(), backend).unwrap())
+}
+
+/// A decimal or hexadecimal string, or a list of them.
+pub fn integers(value: &Value) -> Vec<BigUint> {
+    match value {
+        Value::Array(list) => list.iter().flat_map(integers).collect(),
+        _ => vec![pairwright_params::parse_integer(value.as_str().unwrap()).unwrap().into_parts().1],
+    }
+}
+
+/// P and Q of a known answer on an elliptic curve.
+pub fn points(curve: &Curve, case: &Value) -> (Point, Point) {
+    let point = |group: pairwright::Group, key: &str| {
+        group.point(&integers(&case[key][0]), &integers(&case[key][1])).unwrap()
+    };
+    (point(curve.g1(), "P"), point(curve.g2(), "Q"))
+}

@@ -1,0 +1,4 @@
+//! Tests through the public interface, in one binary so that they link once.
+
+mod common;
+mod known_answers;
