@@ -5,7 +5,7 @@
 //! operands from its tape, whose offsets [`Tape`] has checked to be whole slots of the frame, the
 //! constants or the biases; `at` and a tile's width keep within one slot.
 
-#![allow(unsafe_op_in_unsafe_fn)]
+#![allow(unsafe_op_in_unsafe_fn, clippy::needless_range_loop)]
 
 use std::arch::asm;
 use std::arch::x86_64::*;

@@ -73,6 +73,7 @@ impl Model {
     }
 
     /// The degree over F_q of the coordinates.
+    #[expect(clippy::misnamed_getters)]
     pub fn degree(&self) -> usize {
         self.twist.field_degree
     }

@@ -116,7 +116,7 @@ impl Search<'_> {
             let units = Units::all(roots[0].algebra());
             let mut polynomial = vec![units.one()];
             for &root in roots {
-                polynomial.insert(0, 0 * root);
+                polynomial.insert(0, root.algebra().integer(0));
                 for i in 1..polynomial.len() {
                     polynomial[i - 1] = polynomial[i - 1] - units.multiply(polynomial[i], root);
                 }

@@ -1,0 +1,29 @@
+//! The rows of the benchmark, in named sets.
+
+mod blst;
+mod others;
+mod start;
+
+use pairwright::{Curve, Point, Result};
+
+type Rows = fn() -> Result<()>;
+
+pub const ALL: &[(&str, Rows)] = &[
+    ("blst", blst::pairings),
+    ("mulx", blst::scalar),
+    ("threads", blst::threads),
+    ("start", start::rows),
+    ("go", others::go),
+    ("arkworks", others::arkworks),
+    ("pari", others::pari),
+];
+
+/// Random pairs of a curve.
+pub fn random_pairs(curve: &Curve, count: usize) -> Result<Vec<(Point, Point)>> {
+    (0..count).map(|_| Ok((curve.g1().random()?, curve.g2().random()?))).collect()
+}
+
+/// The pairs as `many` and `product` take them.
+pub fn borrowed(pairs: &[(Point, Point)]) -> Vec<(&Point, &Point)> {
+    pairs.iter().map(|(p, q)| (p, q)).collect()
+}
