@@ -8,6 +8,7 @@ use pairwright_engine::Backend;
 use pairwright_params::{Description, Optimal, Result, catalogue, format_polynomial, refuse};
 use rustc_hash::FxHashMap;
 
+use crate::distortion::Distortion;
 use crate::group::{Group, Gt, Point, Target, TargetGroup};
 use crate::pairing::{FinalExponent, Options, Pairing, Plan};
 use crate::setup::Setting;
@@ -33,6 +34,7 @@ pub(crate) struct Inner {
     pub final_exponent: Arc<FinalExponent>,
     pub generators: [OnceLock<Result<Stored>>; 2],
     optimal: OnceLock<Optimal>,
+    distortion: OnceLock<Result<Box<dyn Distortion>>>,
     plans: Mutex<FxHashMap<Options, Arc<Plan>>>,
 }
 
@@ -78,11 +80,15 @@ impl Curve {
             final_exponent,
             generators,
             optimal,
+            distortion: OnceLock::new(),
             plans,
         };
         let curve = Self(Arc::new(inner));
         curve.g1().adopt_generator()?;
         curve.g2().adopt_generator()?;
+        if curve.0.description.distortion.is_some() {
+            curve.distortion_map().map_err(|error| error.at("distortion"))?;
+        }
         if curve.0.description.optimal.is_some() {
             curve.pairing(Options::default()).map_err(|error| error.at("optimal"))?;
         }
@@ -164,7 +170,7 @@ impl Curve {
         TargetGroup { curve: self.clone() }
     }
 
-    /// The default pairing of P in G1 and Q in G2.
+    /// The default pairing of P in G1 and Q in G2, or in G1 where a distortion map is known.
     pub fn pair(&self, p: &Point, q: &Point) -> Result<Gt> {
         self.pairing(Options::default())?.pair(p, q)
     }
@@ -178,14 +184,12 @@ impl Curve {
             Some(plan) => plan,
             None => {
                 let method = self.0.variety.plan(&options, &|| self.optimal().clone())?;
+                let plan = Arc::new(Plan::new(&self.0, options.clone(), method)?);
                 let mut plans = plans();
                 if plans.len() >= KEPT_PLANS {
                     plans.clear();
                 }
-                plans
-                    .entry(options.clone())
-                    .or_insert_with(|| Arc::new(Plan::new(&self.0, options, method)))
-                    .clone()
+                plans.entry(options).or_insert(plan).clone()
             }
         };
         Ok(Pairing { curve: self.clone(), plan })
@@ -208,6 +212,7 @@ impl Curve {
             self.0.final_exponent.seed().map(|seed| ("family", format!("{}, z = {}", seed.family, seed.z))),
         );
         facts.extend(self.0.variety.facts());
+        facts.extend(self.distortion_map().ok().map(|map| ("distortion map", map.formula().to_owned())));
         facts.push(("back end", self.backend().name().to_owned()));
         facts
     }
@@ -221,6 +226,12 @@ impl Curve {
             refuse!(Element, "the elements belong to two different back ends");
         }
         Ok(())
+    }
+
+    /// The distortion map with the constants of the curve's file, or else those of the fixed rule.
+    pub(crate) fn distortion_map(&self) -> Result<&dyn Distortion> {
+        let derive = || self.0.variety.distortion(self.0.description.distortion.as_deref());
+        self.0.distortion.get_or_init(derive).as_deref().map_err(Clone::clone)
     }
 
     fn optimal(&self) -> &Optimal {

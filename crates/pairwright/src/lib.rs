@@ -13,6 +13,7 @@ mod algebra;
 mod chain;
 mod curve;
 mod digits;
+mod distortion;
 mod elliptic;
 mod group;
 mod pairing;

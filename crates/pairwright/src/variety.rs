@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use pairwright_params::{Optimal, Result, refuse};
 
 use crate::algebra::Coefficients;
+use crate::distortion::Distortion;
 use crate::pairing::{Method, Options};
 
 /// One of the two groups of points.
@@ -39,6 +40,11 @@ pub(crate) trait Variety: Send + Sync {
 
     /// Plans a pairing. `optimal` names the default one when that is asked for.
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>>;
+
+    /// The distortion map with these constants in the user's basis, or with those of the fixed rule.
+    fn distortion(&self, _constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
+        refuse!(Choice, "no distortion map is known on this curve")
+    }
 
     /// What was derived, as labels and texts.
     fn facts(&self) -> Vec<(&'static str, String)>;

@@ -1,5 +1,6 @@
 //! Elliptic curves over prime fields.
 
+mod distortion;
 mod frame;
 mod generator;
 mod lattice;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 use pairwright_engine::Backend;
 use pairwright_params::{Checked, Description, Optimal, Result};
 
+use crate::algebra::Coefficients;
+use crate::distortion::Distortion;
 use crate::pairing::{Method, Options};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Variety};
@@ -64,6 +67,10 @@ impl Variety for Elliptic {
 
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
         pairings::plan(self, options, optimal)
+    }
+
+    fn distortion(&self, constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
+        distortion::new(self, constants)
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {

@@ -24,7 +24,8 @@ use plan::{SHARED_LOOPS, StoredPair};
 use crate::parallel::{map_chunks, thread_count};
 use crate::{Curve, Gt, Point, Side};
 
-/// A planned pairing of one curve. The G1 argument always comes first.
+/// A planned pairing of one curve. The G1 argument always comes first. Where a distortion map is
+/// known the second may lie in G1 too, and stands for its image under [`distort`](Self::distort).
 ///
 /// Where a call takes `threads`, 0 asks for all cores.
 #[derive(Clone)]
@@ -73,8 +74,9 @@ impl Pairing {
             .div_ceil(thread_count(threads))
             .clamp(4, SHARED_LOOPS * self.curve.0.setting.field().batch_width());
         let parts = map_chunks(pairs, chunk, threads, |pairs| {
+            let images = self.images(pairs);
             self.plan
-                .miller_values(&pairs.iter().filter_map(normal).collect::<Vec<_>>())
+                .miller_values(&normals(pairs, &images).into_iter().flatten().collect::<Vec<_>>())
                 .into_iter()
                 .reduce(merge)
         });
@@ -110,7 +112,8 @@ impl Pairing {
     }
 
     fn values(&self, pairs: &[(&Point, &Point)]) -> Vec<Gt> {
-        let (gt, normals): (_, Vec<_>) = (self.curve.gt(), pairs.iter().map(normal).collect());
+        let images = self.images(pairs);
+        let (gt, normals) = (self.curve.gt(), normals(pairs, &images));
         let mut values = self.plan.values(&normals.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
         normals
             .iter()
@@ -120,11 +123,21 @@ impl Pairing {
             .collect()
     }
 
+    /// For each checked pair whose second argument lies in G1, the image of that in G2.
+    fn images(&self, pairs: &[(&Point, &Point)]) -> Vec<Option<Point>> {
+        let image = |e: &Point| self.distort(e).expect("the pair was checked");
+        pairs.iter().map(|(_, q)| (q.group().side() == Side::G1).then(|| image(q))).collect()
+    }
+
     fn check_pair(&self, p: &Point, q: &Point) -> Result<()> {
         self.curve.owns(p.group().curve())?;
         self.curve.owns(q.group().curve())?;
         match (p.group().side(), q.group().side()) {
             (Side::G1, Side::G2) => Ok(()),
+            (Side::G1, Side::G1) => match self.distortion_map() {
+                Ok(_) => Ok(()),
+                Err(cause) => refuse!(Element, "the second argument must lie in G2, not G1: {cause}"),
+            },
             (first, second) => refuse!(
                 Element,
                 "a pairing takes an element of G1 and then one of G2, not {first} and {second}"
@@ -133,9 +146,13 @@ impl Pairing {
     }
 }
 
-/// The normal forms of a pair, unless one of the two is the identity.
-fn normal<'a>(&(p, q): &(&'a Point, &'a Point)) -> Option<StoredPair<'a>> {
-    Some([p.normal()?, q.normal()?])
+/// The normal forms of each pair, unless one of the two is the identity.
+fn normals<'a>(pairs: &[(&'a Point, &'a Point)], images: &'a [Option<Point>]) -> Vec<Option<StoredPair<'a>>> {
+    pairs
+        .iter()
+        .zip(images)
+        .map(|(&(p, q), image)| Some([p.normal()?, image.as_ref().unwrap_or(q).normal()?]))
+        .collect()
 }
 
 impl std::fmt::Debug for Pairing {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use pairwright_params::{Error, Result, refuse};
 
 /// Defines an enum whose variants are parsed from and shown as names.
@@ -170,6 +170,8 @@ pub struct Options {
     pub convention: Option<Convention>,
     /// The integers that the kind takes, such as `T`, or `a`, `b` and `j`.
     pub parameters: BTreeMap<String, BigInt>,
+    /// The constants of the distortion map, in place of the curve's own.
+    pub distortion: Option<Vec<Vec<BigUint>>>,
 }
 
 impl Options {
@@ -193,6 +195,11 @@ impl Options {
         Self { convention: Some(convention), ..self }
     }
 
+    /// Gives the constants of the distortion map, in the order of a curve file's `distortion` key.
+    pub fn distortion(self, constants: Vec<Vec<BigUint>>) -> Self {
+        Self { distortion: Some(constants), ..self }
+    }
+
     /// Gives a parameter of the kind.
     pub fn parameter(mut self, name: &str, value: impl Into<BigInt>) -> Self {
         self.parameters.insert(name.to_owned(), value.into());
@@ -200,7 +207,7 @@ impl Options {
     }
 
     pub(crate) fn has_details(&self) -> bool {
-        *self != self.kind.into()
+        Self { distortion: None, ..self.clone() } != self.kind.into()
     }
 }
 

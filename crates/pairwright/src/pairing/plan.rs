@@ -5,10 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigInt;
 use pairwright_engine::{Job, Routine};
+use pairwright_params::Result;
 
 use super::{Cost, FinalExponent, Fraction, Options};
 use crate::algebra::{Algebra, El, Units};
 use crate::curve::Inner;
+use crate::distortion::Distortion;
 use crate::setup::Setting;
 use crate::variety::{Side, Stored};
 
@@ -44,6 +46,8 @@ pub(super) const SHARED_LOOPS: usize = 16;
 pub(crate) struct Plan {
     pub options: Options,
     pub method: Box<dyn Method>,
+    /// The map with the constants of the options, if they give any.
+    pub distortion: Option<Box<dyn Distortion>>,
     setting: Arc<Setting>,
     final_exponent: Arc<FinalExponent>,
     shapes: [Vec<usize>; 2],
@@ -55,11 +59,24 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub fn new(curve: &Inner, options: Options, method: Box<dyn Method>) -> Self {
+    pub fn new(curve: &Inner, options: Options, method: Box<dyn Method>) -> Result<Self> {
+        let distortion =
+            options.distortion.as_ref().map(|given| curve.variety.distortion(Some(given))).transpose()?;
         let (whole, millers, merge, finish) = Default::default();
         let shapes = [Side::G1, Side::G2].map(|side| curve.variety.points(side).shape());
         let (setting, final_exponent) = (curve.setting.clone(), curve.final_exponent.clone());
-        Self { options, method, setting, final_exponent, shapes, whole, millers, merge, finish }
+        Ok(Self {
+            options,
+            method,
+            distortion,
+            setting,
+            final_exponent,
+            shapes,
+            whole,
+            millers,
+            merge,
+            finish,
+        })
     }
 
     /// The pairing of each pair.

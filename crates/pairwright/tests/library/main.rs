@@ -1,4 +1,5 @@
 //! Tests through the public interface, in one binary so that they link once.
 
 mod common;
+mod distortion;
 mod known_answers;
