@@ -11,8 +11,8 @@ use super::twist::trace;
 use super::{Elliptic, optimal};
 use crate::algebra::{Algebra, El};
 use crate::chain::Law;
-use crate::digits::{recode, shorten, weight};
-use crate::pairing::{Accuracy, Fraction, Kind, Method, Multiple, Options, Pair, Track, miller};
+use crate::digits::weight;
+use crate::pairing::{Accuracy, Digits, Fraction, Kind, Method, Multiple, Options, Pair, Track, miller};
 use crate::variety::Side;
 
 pub(super) fn plan(
@@ -105,7 +105,7 @@ impl Loops {
     fn new(curve: &Elliptic, side: Side, vector: &[BigInt], accuracy: Accuracy) -> Self {
         let (q, r) = (&curve.setting.q, &curve.setting.r);
         let term = |(power, c): (usize, &BigInt)| {
-            let choices = [recode(c, 1, false), shorten(recode(c, 2, true))];
+            let choices = [Digits::Binary, Digits::Naf].map(|set| set.expand(c).unwrap_or_default());
             let digits =
                 choices.into_iter().min_by_key(|digits| digits.len() + weight(digits)).unwrap_or_default();
             Term { power, eigenvalue: q.modpow(&power.into(), r), digits }
