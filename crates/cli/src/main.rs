@@ -1,0 +1,5 @@
+//! The `pairwright` command.
+
+fn main() -> std::process::ExitCode {
+    pairwright_cli::run(std::env::args_os()).into()
+}

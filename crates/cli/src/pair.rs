@@ -1,0 +1,56 @@
+//! `pairwright pair`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use pairwright::{Gt, Result};
+use pairwright_params::format_polynomial;
+
+use crate::arguments::{CurveArgument, PairingArguments, Threads};
+use crate::output::{Output, decimals};
+use crate::records;
+
+const EXAMPLES: &str = r#"Each value is one line: a polynomial in w modulo the curve's extension, or with --json the list
+of its coefficients, constant term first.
+
+Examples:
+  pairwright pair bls12-381
+  pairwright pair toy-k2 --pairing weil --digits binary --json
+  echo '{"P": [1, 2], "Q": null}' | pairwright pair bn254 -"#;
+
+/// Pair the points of a file, or the generators
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Pair {
+    #[command(flatten)]
+    curve: CurveArgument,
+    /// JSON or JSON Lines with records {"P": [x, y], "Q": [x, y]}; - for standard input
+    points: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    pairing: PairingArguments,
+}
+
+impl Pair {
+    pub fn run(self, output: &mut Output) -> Result<()> {
+        let curve = self.curve.load()?;
+        let pairing = self.pairing.plan(&curve)?;
+        let json = output.json;
+        let line = |value: &Gt| match json {
+            true => format!("{}\n", decimals(&value.coefficients())),
+            false => format_polynomial(&value.coefficients(), "w", curve.p()) + "\n",
+        };
+        let Some(path) = self.points else {
+            let value = pairing.pair(&curve.g1().generator()?, &curve.g2().generator()?)?;
+            return output.write(line(&value).as_bytes());
+        };
+        records::process(
+            &pairing,
+            &path,
+            self.threads.count(),
+            |pairs| Ok(pairing.many(pairs, 1)?.iter().map(line).collect::<String>()),
+            |lines| output.write(lines.as_bytes()),
+        )
+    }
+}

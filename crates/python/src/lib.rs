@@ -1,0 +1,66 @@
+//! The native module of the Python package. Each file binds one topic, and may add methods to any
+//! class. The types are in `python/pairwright/_native.pyi`.
+
+// `#[pymethods]` expands to a list of operating systems, some of which older compilers do not know.
+#![allow(unexpected_cfgs)]
+
+mod convert;
+mod cost;
+mod curve;
+mod error;
+mod interrupt;
+mod pairing;
+mod pickle;
+mod point;
+mod target;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+use error::Result;
+
+/// The name of the kernels that new curves use.
+#[pyfunction]
+fn backend() -> Result<&'static str> {
+    Ok(pairwright::backend()?.name())
+}
+
+/// The names of the built-in curves.
+#[pyfunction]
+fn catalogue() -> Vec<&'static str> {
+    pairwright::catalogue::names()
+}
+
+/// Runs the command line, and returns its exit status.
+#[pyfunction]
+fn _command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| pairwright_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{backend, catalogue};
+    #[pymodule_export]
+    use crate::cost::{Cost, Count, Part, Step};
+    #[pymodule_export]
+    use crate::curve::Curve;
+    #[pymodule_export]
+    use crate::error::{ChoiceError, CurveError, ElementError, Error, LimitError, ParseError};
+    #[pymodule_export]
+    use crate::pairing::Pairing;
+    #[pymodule_export]
+    use crate::point::{Group, Point};
+    #[pymodule_export]
+    use crate::target::{Gt, TargetGroup};
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        // These two stay out of `__all__`.
+        module.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.setattr("_command", wrap_pyfunction!(super::_command, module)?)
+    }
+}

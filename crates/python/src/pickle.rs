@@ -1,0 +1,107 @@
+//! Pickling. A curve travels as the text of its file, and all else as a call on its curve, so that
+//! what arrives is checked like any other input.
+
+use std::sync::{Mutex, PoisonError};
+
+use pairwright::Side;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString, PyTuple};
+
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::pairing::Pairing;
+use crate::point::{Group, Point};
+use crate::target::{Gt, TargetGroup};
+
+/// A process remembers this many unpickled curves, so that a worker sets each up only once.
+const KEPT_CURVES: usize = 16;
+
+/// What `__reduce__` returns: a function and its arguments.
+pub(crate) type Reduced<'py> = PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)>;
+
+/// Pickles as `owner.method(*arguments)`.
+pub(crate) fn method_call<'py>(
+    py: Python<'py>,
+    owner: impl IntoPyObject<'py>,
+    method: &str,
+    arguments: impl IntoPyObject<'py>,
+) -> Reduced<'py> {
+    Ok((owner.into_bound_py_any(py)?.getattr(method)?, arguments.into_bound_py_any(py)?.cast_into()?))
+}
+
+/// Pickles as `curve.name`.
+pub(crate) fn attribute<'py>(py: Python<'py>, curve: &pairwright::Curve, name: &str) -> Reduced<'py> {
+    method_call(py, py.import("builtins")?, "getattr", (Curve(curve.clone()), name))
+}
+
+#[pymethods]
+impl Curve {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        // A pickle of many points holds an interned text only once.
+        let text = PyString::intern(py, &self.0.description().to_toml());
+        method_call(py, py.get_type::<Self>(), "_unpickle", (text,))
+    }
+
+    #[staticmethod]
+    fn _unpickle(py: Python, text: &str) -> Result<Self> {
+        static KEPT: Mutex<Vec<(String, pairwright::Curve)>> = Mutex::new(Vec::new());
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, curve)) = kept().iter().find(|(known, _)| known == text) {
+            return Ok(Self(curve.clone()));
+        }
+        let curve = Self::parse(py, text)?;
+        let mut kept = kept();
+        kept.insert(0, (text.to_owned(), curve.0.clone()));
+        kept.truncate(KEPT_CURVES);
+        Ok(curve)
+    }
+}
+
+#[pymethods]
+impl Group {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        attribute(py, self.0.curve(), if self.0.side() == Side::G1 { "g1" } else { "g2" })
+    }
+}
+
+#[pymethods]
+impl TargetGroup {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        attribute(py, self.0.curve(), "gt")
+    }
+}
+
+#[pymethods]
+impl Point {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let group = Group(self.0.group().clone());
+        let constructor = if group.0.curve().genus() == 1 { "point" } else { "divisor" };
+        match self.coordinates(py)? {
+            Some(coordinates) => method_call(py, group, constructor, coordinates),
+            None => method_call(py, group, "identity", PyTuple::empty(py)),
+        }
+    }
+}
+
+#[pymethods]
+impl Gt {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        method_call(py, TargetGroup(self.0.curve().gt()), "element", (self.0.coefficients(),))
+    }
+}
+
+#[pymethods]
+impl Pairing {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let options = self.0.options();
+        let keywords: Bound<PyDict> = (&options.parameters).into_pyobject(py)?;
+        keywords.set_item("kind", options.kind.name())?;
+        keywords.set_item("miller", options.miller.map(|choice| choice.name()))?;
+        keywords.set_item("digits", options.digits.map(|choice| choice.name()))?;
+        keywords.set_item("coordinates", options.coordinates.map(|choice| choice.name()))?;
+        keywords.set_item("convention", options.convention.map(|choice| choice.name()))?;
+        let plan = py.import("operator")?.call_method("methodcaller", ("pairing",), Some(&keywords))?;
+        Ok((plan, (Curve(self.0.curve().clone()),).into_pyobject(py)?))
+    }
+}

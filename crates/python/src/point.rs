@@ -1,0 +1,130 @@
+//! G1 and G2, and their elements.
+
+use pairwright::{BigInt, BigUint, Side};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::convert::Element;
+use crate::curve::Curve;
+use crate::error::Result;
+
+/// G1 or G2 of a curve. Its constructors check that a point is on the curve and in the subgroup.
+#[pyclass(module = "pairwright", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Group(pub pairwright::Group);
+
+/// An element of G1 or G2. Points add, and multiply by any integer.
+#[pyclass(module = "pairwright", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Point(pub pairwright::Point);
+
+#[pymethods]
+impl Curve {
+    /// The first group of points.
+    #[getter]
+    fn g1(&self) -> Group {
+        Group(self.0.g1())
+    }
+
+    /// The second group of points.
+    #[getter]
+    fn g2(&self) -> Group {
+        Group(self.0.g2())
+    }
+}
+
+#[pymethods]
+impl Group {
+    /// The curve that the group belongs to.
+    #[getter]
+    fn curve(&self) -> Curve {
+        Curve(self.0.curve().clone())
+    }
+
+    /// The generator in the curve's file, or else the one that a fixed rule gives.
+    fn generator(&self, py: Python) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.generator())?))
+    }
+
+    /// The neutral element.
+    fn identity(&self) -> Point {
+        Point(self.0.identity())
+    }
+
+    /// A uniform element other than the identity, from the operating system's randomness.
+    fn random(&self, py: Python) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.random())?))
+    }
+
+    /// The point with these affine coordinates on the curve itself. For G2 each is a list of k.
+    fn point(&self, py: Python, x: Element, y: Element) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.point(&x.0, &y.0))?))
+    }
+
+    /// The point of G2 with these coordinates on the twist, as standards print them.
+    fn twist_point(&self, py: Python, x: Element, y: Element) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.twist_point(&x.0, &y.0))?))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{}({})", self.0.side(), self.0.curve())
+    }
+}
+
+#[pymethods]
+impl Point {
+    /// The curve that it belongs to.
+    #[getter]
+    fn curve(&self) -> Curve {
+        self.group().curve()
+    }
+
+    /// The group that it belongs to.
+    #[getter]
+    fn group(&self) -> Group {
+        Group(self.0.group().clone())
+    }
+
+    /// Whether it is the neutral element.
+    fn is_identity(&self) -> bool {
+        self.0.is_identity()
+    }
+
+    /// The affine (x, y) on the curve itself: integers in G1, lists of k in G2. `None` for the identity.
+    pub(crate) fn coordinates<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        let tuple = |coordinates: Vec<Vec<BigUint>>| match self.0.group().side() {
+            Side::G1 => PyTuple::new(py, coordinates.concat()),
+            Side::G2 => PyTuple::new(py, coordinates),
+        };
+        self.0.coordinates().map(tuple).transpose()
+    }
+
+    /// The coordinates that `twist_point` takes. `None` for the identity.
+    fn twist_coordinates<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyTuple>>> {
+        Ok(self.0.twist_coordinates()?.map(|coordinates| PyTuple::new(py, coordinates)).transpose()?)
+    }
+
+    fn __add__(&self, other: &Self) -> Result<Self> {
+        Ok(Self((&self.0 + &other.0)?))
+    }
+
+    fn __sub__(&self, other: &Self) -> Result<Self> {
+        Ok(Self((&self.0 - &other.0)?))
+    }
+
+    fn __neg__(&self) -> Self {
+        Self(-&self.0)
+    }
+
+    fn __mul__(&self, py: Python, n: BigInt) -> Self {
+        Self(py.detach(|| self.0.multiply(&n)))
+    }
+
+    fn __rmul__(&self, py: Python, n: BigInt) -> Self {
+        self.__mul__(py, n)
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.to_string()
+    }
+}

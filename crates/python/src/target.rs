@@ -1,0 +1,107 @@
+//! GT and its elements.
+
+use pairwright::{BigInt, BigUint};
+use pyo3::prelude::*;
+use pyo3::types::PyNone;
+
+use crate::convert::Element;
+use crate::curve::Curve;
+use crate::error::Result;
+
+/// The group of a curve's pairing values.
+#[pyclass(module = "pairwright", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub(crate) struct TargetGroup(pub pairwright::TargetGroup);
+
+/// An element of GT. Elements multiply, divide, and take any integer power.
+#[pyclass(module = "pairwright", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Gt(pub pairwright::Gt);
+
+#[pymethods]
+impl Curve {
+    /// The group of pairing values.
+    #[getter]
+    fn gt(&self) -> TargetGroup {
+        TargetGroup(self.0.gt())
+    }
+}
+
+#[pymethods]
+impl TargetGroup {
+    /// The curve that the group belongs to.
+    #[getter]
+    fn curve(&self) -> Curve {
+        Curve(self.0.curve().clone())
+    }
+
+    /// The default pairing of the generators of G1 and G2.
+    fn generator(&self, py: Python) -> Result<Gt> {
+        Ok(Gt(py.detach(|| self.0.generator())?))
+    }
+
+    /// 1.
+    fn identity(&self) -> Gt {
+        Gt(self.0.identity())
+    }
+
+    /// A uniform element other than 1, from the operating system's randomness.
+    fn random(&self, py: Python) -> Result<Gt> {
+        Ok(Gt(py.detach(|| self.0.random())?))
+    }
+
+    /// The element with these k coefficients in the basis of the curve's `extension`, checked to lie in GT.
+    fn element(&self, py: Python, coefficients: Element) -> Result<Gt> {
+        Ok(Gt(py.detach(|| self.0.element(&coefficients.0))?))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("GT({})", self.0.curve())
+    }
+}
+
+#[pymethods]
+impl Gt {
+    /// The curve that it belongs to.
+    #[getter]
+    fn curve(&self) -> Curve {
+        Curve(self.0.curve().clone())
+    }
+
+    /// The group that it belongs to.
+    #[getter]
+    fn group(&self) -> TargetGroup {
+        TargetGroup(self.0.curve().gt())
+    }
+
+    /// Whether it is 1.
+    fn is_identity(&self) -> bool {
+        self.0.is_identity()
+    }
+
+    /// The k coefficients in the basis of the curve's `extension`, constant term first.
+    fn coefficients(&self) -> Vec<BigUint> {
+        self.0.coefficients()
+    }
+
+    /// The same as `self ** -1`, but faster.
+    fn inverse(&self) -> Self {
+        Self(self.0.invert())
+    }
+
+    fn __mul__(&self, other: &Self) -> Result<Self> {
+        Ok(Self((&self.0 * &other.0)?))
+    }
+
+    fn __truediv__(&self, other: &Self) -> Result<Self> {
+        Ok(Self((&self.0 / &other.0)?))
+    }
+
+    fn __pow__(&self, py: Python, n: BigInt, _modulus: &Bound<PyNone>) -> Self {
+        Self(py.detach(|| self.0.power(&n)))
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.to_string()
+    }
+}

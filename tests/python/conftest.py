@@ -1,0 +1,65 @@
+"""What the tests share: known answers, public data, the command and PARI/GP."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pairwright as pw
+
+ROOT = Path(__file__).resolve().parents[2]
+VECTORS = ROOT / "tests" / "vectors"
+COMMAND = [sys.executable, "-m", "pairwright"]
+
+
+def cases(name):
+    """The known answers of a catalogue curve."""
+    return json.loads((VECTORS / f"{name}.json").read_text())["cases"]
+
+
+def integers(texts):
+    return [int(text) for text in texts]
+
+
+def command(*arguments, stdin=""):
+    """Runs the `pairwright` command."""
+    words = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(words, input=stdin, capture_output=True, encoding="utf-8", timeout=600)
+
+
+@pytest.fixture(scope="session")
+def bls():
+    return pw.Curve("bls12-381")
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return pw.Curve("toy-k12")
+
+
+@pytest.fixture(scope="session")
+def public():
+    """The directory of other people's test data."""
+    path = os.environ.get("PAIRWRIGHT_PUBLIC")
+    if not path or not Path(path).is_dir():
+        pytest.skip("PAIRWRIGHT_PUBLIC does not name a directory")
+    return Path(path)
+
+
+@pytest.fixture(scope="session")
+def gp():
+    """A function that runs a PARI/GP script and returns what it prints."""
+    if not shutil.which("gp"):
+        pytest.skip("PARI/GP is not installed")
+
+    def run(script):
+        words = ["gp", "-q", "-f", "-s", "256M"]
+        done = subprocess.run(words, input=script, capture_output=True, encoding="utf-8", timeout=600)
+        assert done.returncode == 0 and "***" not in done.stderr, done.stderr
+        return done.stdout.strip()
+
+    return run
