@@ -12,7 +12,7 @@ use matrix::{Matrix, STEPS};
 
 /// Numbers are held in digits of `STEPS` bits, of which the highest is signed.
 const DIGIT: i64 = (1 << STEPS) - 1;
-const MAX_BITS: usize = 4096;
+pub(crate) const MAX_BITS: usize = 4096;
 const MAX_DIGITS: usize = MAX_BITS / STEPS + 1;
 
 /// Inverts modulo one odd prime.

@@ -8,5 +8,7 @@ pub mod divsteps;
 mod limbs;
 pub mod montgomery;
 pub mod packed;
+pub mod residues;
 pub mod rns;
+pub mod secrets;
 pub mod select;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use num_bigint::BigUint;
 use pairwright_engine::Backend;
+use pairwright_kernels::residues::Residues;
 use pairwright_params::{Description, Optimal, Result, catalogue, format_polynomial, refuse};
 use rustc_hash::FxHashMap;
 
@@ -31,6 +32,9 @@ pub(crate) struct Inner {
     pub setting: Arc<Setting>,
     pub variety: Box<dyn Variety>,
     pub target: Target,
+    /// Arithmetic modulo r, and modulo r - 1 unless that is 1.
+    pub residues: Residues,
+    pub nonzero_residues: Option<Residues>,
     pub final_exponent: Arc<FinalExponent>,
     pub generators: [OnceLock<Result<Stored>>; 2],
     optimal: OnceLock<Optimal>,
@@ -72,6 +76,8 @@ impl Curve {
         let (target, generators, optimal, plans) = Default::default();
         let final_exponent = Arc::new(FinalExponent::new(&setting, checked.genus));
         let inner = Inner {
+            residues: Residues::new(&description.r),
+            nonzero_residues: (description.r > 2u8.into()).then(|| Residues::new(&(&description.r - 1u8))),
             description,
             genus: checked.genus,
             setting,

@@ -23,7 +23,7 @@ mod setup;
 mod variety;
 
 pub use curve::Curve;
-pub use group::{Group, Gt, Point, TargetGroup};
+pub use group::{Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use num_bigint::{BigInt, BigUint};
 pub use pairing::{Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part};
 pub use pairwright_engine::{Backend, Count, StepCount, Tally};

@@ -1,6 +1,5 @@
 //! What a kind of curve provides, so that groups, pairings and front ends serve all kinds alike.
 
-use num_bigint::BigUint;
 use pairwright_params::{Optimal, Result, refuse};
 
 use crate::algebra::Coefficients;
@@ -62,8 +61,8 @@ pub(crate) trait Points: Send + Sync {
 
     fn negate(&self, a: &[u64]) -> Stored;
 
-    /// [n]a for a secret n below r.
-    fn multiply(&self, a: &[u64], n: &BigUint) -> Stored;
+    /// [n]a for a secret n below r, given as little-endian limbs.
+    fn multiply(&self, a: &[u64], n: &[u64]) -> Stored;
 
     fn normal(&self, a: &[u64]) -> Option<Stored>;
 

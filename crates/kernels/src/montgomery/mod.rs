@@ -21,7 +21,8 @@ pub use tape::{Tape, Term};
 /// Whether this processor has the instructions mulx, adcx and adox.
 pub fn has_mulx() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx");
+    return is_x86_feature_detected!("bmi2")
+        && (cfg!(feature = "assume-adx") || is_x86_feature_detected!("adx"));
     #[cfg(not(target_arch = "x86_64"))]
     false
 }

@@ -18,8 +18,7 @@ pub(super) struct Mulx(());
 
 impl Mulx {
     pub fn detect() -> Option<Self> {
-        let assumed = cfg!(feature = "assume-adx") && is_x86_feature_detected!("bmi2");
-        (assumed || super::has_mulx()).then_some(Self(()))
+        super::has_mulx().then_some(Self(()))
     }
 }
 

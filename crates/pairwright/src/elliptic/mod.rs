@@ -1,5 +1,6 @@
 //! Elliptic curves over prime fields.
 
+mod cofactor;
 mod distortion;
 mod frame;
 mod generator;

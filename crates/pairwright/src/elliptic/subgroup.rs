@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use pairwright_engine::Routine;
+use pairwright_kernels::secrets::reveal;
 use pairwright_params::{Result, TwistFrame, refuse};
 
 use super::frame::Frame;
@@ -26,6 +27,7 @@ pub(super) struct Subgroup {
     affine: OnceLock<Routine>,
     multiply: OnceLock<SecretMultiple>,
     membership: OnceLock<Routine>,
+    pub clearing: OnceLock<Routine>,
 }
 
 impl Subgroup {
@@ -50,6 +52,7 @@ impl Subgroup {
             affine,
             multiply,
             membership,
+            clearing: OnceLock::new(),
         })
     }
 
@@ -69,7 +72,7 @@ impl Subgroup {
     /// Whether a projective point is O. The (0 : 0 : 0) of an exceptional sum is not.
     pub fn is_identity(&self, point: &[u64]) -> bool {
         let (field, length) = (self.setting.field(), point.len() / 3);
-        field.is_zero(&point[2 * length..]) & !field.is_zero(&point[length..2 * length])
+        reveal(field.is_zero(&point[2 * length..]) & !field.is_zero(&point[length..2 * length]))
     }
 
     /// Checks a point whose coordinates on the model may lie anywhere in the tower.
@@ -135,7 +138,7 @@ impl Points for Subgroup {
         self.negate.get_or_init(|| self.record(|law| law.output(law.negate(law.input())))).run(&[a])
     }
 
-    fn multiply(&self, a: &[u64], n: &BigUint) -> Stored {
+    fn multiply(&self, a: &[u64], n: &[u64]) -> Stored {
         let multiply = self.multiply.get_or_init(|| {
             let bits = self.setting.r.bits();
             SecretMultiple {

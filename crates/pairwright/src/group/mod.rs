@@ -2,23 +2,39 @@
 
 mod point;
 mod points;
+mod scalar;
 mod target;
 mod window;
 
 pub use point::Point;
 pub use points::Group;
+pub use scalar::{Scalar, Scalars};
 pub(crate) use target::Target;
 pub use target::{Gt, TargetGroup};
 pub(crate) use window::SecretMultiple;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
+use pairwright_kernels::residues::Limbs;
 
 use crate::Curve;
 
 /// An exponent as its residue modulo r.
-fn residue(curve: &Curve, n: &BigInt) -> BigUint {
-    n.mod_floor(&curve.0.setting.r).into_parts().1
+fn residue(curve: &Curve, n: &BigInt) -> Limbs {
+    let r = &curve.0.setting.r;
+    limbs(n.mod_floor(r).magnitude(), r.iter_u64_digits().len()).into()
+}
+
+/// The lowest limbs of an integer.
+fn limbs(n: &BigUint, count: usize) -> Vec<u64> {
+    let mut limbs = vec![0; count];
+    limbs.iter_mut().zip(n.iter_u64_digits()).for_each(|(limb, digit)| *limb = digit);
+    limbs
+}
+
+/// The integer with these little-endian limbs.
+pub(crate) fn integer(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }
 
 /// Writes a list of integers, or a single one bare.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use num_bigint::{BigInt, BigUint};
 use pairwright_params::{Result, refuse};
 
-use super::{Group, residue, write_coefficients};
+use super::{Group, Scalar, residue, write_coefficients};
 use crate::variety::Stored;
 
 /// An element of G1 or G2. Sums return a `Result`, since the two may belong to different groups.
@@ -67,6 +67,16 @@ impl std::ops::Add for &Point {
             refuse!(Element, "an element of G1 and one of G2 cannot be added");
         }
         Ok(self.group.wrap(self.group.points().add(&self.working, &other.working)))
+    }
+}
+
+impl std::ops::Mul<&Scalar> for &Point {
+    type Output = Result<Point>;
+
+    /// The multiple, in constant time.
+    fn mul(self, n: &Scalar) -> Result<Point> {
+        self.group.curve.owns(&n.curve)?;
+        Ok(self.group.wrap(self.group.points().multiply(&self.working, &n.limbs)))
     }
 }
 

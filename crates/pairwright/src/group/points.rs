@@ -44,7 +44,7 @@ impl Group {
 
     /// Like [`random`](Self::random), from the caller's generator.
     pub fn random_with(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Point> {
-        Ok(self.generator()?.multiply(&(random::below(&(self.curve.r() - 1u8), rng) + 1u8).into()))
+        &self.generator()? * &self.curve.zr().random_with(rng)
     }
 
     /// The point with these affine coordinates on the curve itself. Each is one element of F_q, or

@@ -7,7 +7,7 @@ use pairwright_engine::Routine;
 use pairwright_params::{Result, refuse};
 use rand_core::Rng;
 
-use super::{SecretMultiple, residue, write_coefficients};
+use super::{Scalar, SecretMultiple, residue, write_coefficients};
 use crate::algebra::{Units, unit_vector};
 use crate::variety::Stored;
 use crate::{Curve, random};
@@ -64,7 +64,7 @@ impl TargetGroup {
 
     /// Like [`random`](Self::random), from the caller's generator.
     pub fn random_with(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Gt> {
-        Ok(self.generator()?.power(&(random::below(&(self.curve.r() - 1u8), rng) + 1u8).into()))
+        self.generator()?.raise(&self.curve.zr().random_with(rng))
     }
 
     /// The element with these k coefficients in the basis of the curve's `extension`, checked to
@@ -106,6 +106,16 @@ impl Gt {
 
     /// The power by any integer.
     pub fn power(&self, n: &BigInt) -> Self {
+        self.power_by_limbs(&residue(&self.curve, n))
+    }
+
+    /// The power by a scalar, in constant time.
+    pub fn raise(&self, n: &Scalar) -> Result<Self> {
+        self.curve.owns(&n.curve)?;
+        Ok(self.power_by_limbs(&n.limbs))
+    }
+
+    fn power_by_limbs(&self, n: &[u64]) -> Self {
         let (setting, bits) = (&self.curve.0.setting, self.curve.r().bits());
         let power = self.curve.0.target.power.get_or_init(|| {
             let routine = setting.tower.record(|algebra| {
@@ -118,7 +128,7 @@ impl Gt {
             });
             SecretMultiple { routine, bits }
         });
-        self.with(power.run(&self.stored, &residue(&self.curve, n)))
+        self.with(power.run(&self.stored, n))
     }
 
     /// The inverse.

@@ -1,7 +1,7 @@
 //! Multiplication by a secret scalar in any group, with fixed windows.
 
-use num_bigint::BigUint;
 use pairwright_engine::Routine;
+use zeroize::Zeroizing;
 
 use crate::algebra::{Algebra, Bundle};
 use crate::chain::Law;
@@ -38,9 +38,10 @@ impl SecretMultiple {
         })
     }
 
-    pub fn run(&self, x: &[u64], n: &BigUint) -> Stored {
-        let mut digits = n.to_radix_le(1 << WIDTH);
-        digits.resize(self.bits.div_ceil(WIDTH) as usize, 0);
+    pub fn run(&self, x: &[u64], n: &[u64]) -> Stored {
+        let digit =
+            |at: u64| n.get(at as usize / 64).map_or(0, |limb| (limb >> (at % 64)) as u8 % (1 << WIDTH));
+        let digits = Zeroizing::new((0..self.bits).step_by(WIDTH as usize).map(digit).collect::<Vec<_>>());
         let mut multiple = vec![0; x.len()];
         self.routine.run_into(&[x], &digits, &mut multiple);
         multiple

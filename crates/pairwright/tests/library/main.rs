@@ -3,3 +3,4 @@
 mod common;
 mod distortion;
 mod known_answers;
+mod scalars;
