@@ -13,6 +13,7 @@ use crate::distortion::Distortion;
 use crate::group::{Group, Gt, Point, Target, TargetGroup};
 use crate::pairing::{FinalExponent, Options, Pairing, Plan};
 use crate::setup::Setting;
+use crate::trace::Traces;
 use crate::variety::{Side, Stored, Variety};
 use crate::{backend, elliptic};
 
@@ -35,6 +36,7 @@ pub(crate) struct Inner {
     /// Arithmetic modulo r, and modulo r - 1 unless that is 1.
     pub residues: Residues,
     pub nonzero_residues: Option<Residues>,
+    pub traces: Traces,
     pub final_exponent: Arc<FinalExponent>,
     pub generators: [OnceLock<Result<Stored>>; 2],
     optimal: OnceLock<Optimal>,
@@ -83,6 +85,7 @@ impl Curve {
             setting,
             variety,
             target,
+            traces: Traces::default(),
             final_exponent,
             generators,
             optimal,
@@ -240,7 +243,7 @@ impl Curve {
         self.0.distortion.get_or_init(derive).as_deref().map_err(Clone::clone)
     }
 
-    fn optimal(&self) -> &Optimal {
+    pub(crate) fn optimal(&self) -> &Optimal {
         self.0
             .optimal
             .get_or_init(|| self.0.description.optimal.clone().unwrap_or_else(|| self.0.variety.optimal()))

@@ -20,6 +20,7 @@ mod pairing;
 mod parallel;
 mod random;
 mod setup;
+mod trace;
 mod variety;
 
 pub use curve::Curve;
@@ -28,6 +29,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pairing::{Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part};
 pub use pairwright_engine::{Backend, Count, StepCount, Tally};
 pub use pairwright_params::{Description, Error, ErrorKind, Result, catalogue};
+pub use trace::{Trace, TraceArgument, XOnly};
 pub use variety::Side;
 
 /// The kernels that new curves use: those that `PAIRWRIGHT_BACKEND` names, or else the fastest

@@ -4,6 +4,7 @@ use pairwright_params::{Optimal, Result, refuse};
 
 use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
+use crate::elliptic::Elliptic;
 use crate::pairing::{Method, Options};
 
 /// One of the two groups of points.
@@ -43,6 +44,11 @@ pub(crate) trait Variety: Send + Sync {
     /// The distortion map with these constants in the user's basis, or with those of the fixed rule.
     fn distortion(&self, _constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
         refuse!(Choice, "no distortion map is known on this curve")
+    }
+
+    /// Itself, if it is an elliptic curve over a prime field.
+    fn elliptic(&self) -> Option<&Elliptic> {
+        None
     }
 
     /// What was derived, as labels and texts.

@@ -27,7 +27,7 @@ pub(crate) struct Cost(pairwright::Cost);
 
 /// The counted operations of one part of a pairing.
 #[pyclass(module = "pairwright", frozen, extends = Count)]
-pub(crate) struct Part(pairwright::Part);
+pub(crate) struct Part(pub pairwright::Part);
 
 /// The counted operations of one run of a step.
 #[pyclass(module = "pairwright", frozen, extends = Count)]
@@ -111,7 +111,11 @@ impl Step {
     }
 }
 
-fn counted<T: PyClass<BaseType = Count>>(py: Python, count: pairwright::Count, rest: T) -> PyResult<Py<T>> {
+pub(crate) fn counted<T: PyClass<BaseType = Count>>(
+    py: Python,
+    count: pairwright::Count,
+    rest: T,
+) -> PyResult<Py<T>> {
     let pairwright::Count { mul, square, invert } = count;
     Py::new(py, PyClassInitializer::from(Count { mul, square, invert }).add_subclass(rest))
 }

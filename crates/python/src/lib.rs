@@ -13,6 +13,7 @@ mod pairing;
 mod pickle;
 mod point;
 mod target;
+mod trace;
 
 use std::ffi::OsString;
 
@@ -56,6 +57,8 @@ mod _native {
     use crate::point::{Group, Point};
     #[pymodule_export]
     use crate::target::{Gt, TargetGroup};
+    #[pymodule_export]
+    use crate::trace::{Trace, XOnly};
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {

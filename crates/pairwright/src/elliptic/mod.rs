@@ -3,6 +3,7 @@
 mod cofactor;
 mod distortion;
 mod frame;
+mod galbraith_lin;
 mod generator;
 mod lattice;
 mod law;
@@ -20,9 +21,10 @@ use pairwright_params::{Checked, Description, Optimal, Result};
 
 use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
-use crate::pairing::{Method, Options};
+use crate::pairing::{Method, Miller, Options};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Variety};
+pub(crate) use galbraith_lin::{Abscissas, TraceFormula};
 use model::{Model, ShortForm};
 use subgroup::Subgroup;
 use twist::Twist;
@@ -31,6 +33,7 @@ pub(crate) struct Elliptic {
     setting: Arc<Setting>,
     twist: Twist,
     groups: [Subgroup; 2],
+    abscissas: [galbraith_lin::Routines; 2],
 }
 
 pub(crate) fn set_up(
@@ -54,7 +57,10 @@ pub(crate) fn set_up(
         Model::new(&setting, &short, Side::G2, &twist),
         description.twist.as_ref(),
     )?;
-    Ok((setting.clone(), Box::new(Elliptic { setting, twist, groups: [g1, g2] })))
+    Ok((
+        setting.clone(),
+        Box::new(Elliptic { setting, twist, groups: [g1, g2], abscissas: Default::default() }),
+    ))
 }
 
 impl Variety for Elliptic {
@@ -67,11 +73,18 @@ impl Variety for Elliptic {
     }
 
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
+        if options.miller == Some(Miller::Endomorphism) {
+            return Ok(Box::new(galbraith_lin::Scott::plan(self, options, optimal)?));
+        }
         pairings::plan(self, options, optimal)
     }
 
     fn distortion(&self, constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
         distortion::new(self, constants)
+    }
+
+    fn elliptic(&self) -> Option<&Elliptic> {
+        Some(self)
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {

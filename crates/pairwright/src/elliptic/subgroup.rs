@@ -20,7 +20,7 @@ use crate::variety::{Points, Side, Stored};
 pub(super) struct Subgroup {
     pub setting: Arc<Setting>,
     pub model: Model,
-    short: ShortForm,
+    pub short: ShortForm,
     frame: OnceLock<Frame>,
     add: OnceLock<Routine>,
     negate: OnceLock<Routine>,

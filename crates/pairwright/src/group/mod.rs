@@ -20,7 +20,7 @@ use pairwright_kernels::residues::Limbs;
 use crate::Curve;
 
 /// An exponent as its residue modulo r.
-fn residue(curve: &Curve, n: &BigInt) -> Limbs {
+pub(crate) fn residue(curve: &Curve, n: &BigInt) -> Limbs {
     let r = &curve.0.setting.r;
     limbs(n.mod_floor(r).magnitude(), r.iter_u64_digits().len()).into()
 }
@@ -38,6 +38,6 @@ pub(crate) fn integer(limbs: &[u64]) -> BigUint {
 }
 
 /// Writes a list of integers, or a single one bare.
-fn write_coefficients(f: &mut std::fmt::Formatter, x: &[BigUint]) -> std::fmt::Result {
+pub(crate) fn write_coefficients(f: &mut std::fmt::Formatter, x: &[BigUint]) -> std::fmt::Result {
     if let [c] = x { write!(f, "{c}") } else { write!(f, "{x:?}") }
 }

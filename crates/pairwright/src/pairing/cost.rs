@@ -31,14 +31,15 @@ pub struct Part {
     pub levels: Tally,
 }
 
+impl Part {
+    pub(crate) fn new(routine: &Routine) -> Self {
+        Self { count: routine.count(), steps: routine.steps(), levels: routine.tally() }
+    }
+}
+
 impl Cost {
     pub(super) fn new(miller: &Routine, finish: &Routine, loop_bits: u64) -> Self {
-        let part = |routine: &Routine| Part {
-            count: routine.count(),
-            steps: routine.steps(),
-            levels: routine.tally(),
-        };
-        let (miller, final_exponent) = (part(miller), part(finish));
+        let (miller, final_exponent) = (Part::new(miller), Part::new(finish));
         Self { total: miller.count + final_exponent.count, miller, final_exponent, loop_bits }
     }
 }

@@ -48,6 +48,11 @@ impl FinalExponent {
         chain.run(*result, &Units::cyclotomic(f.numerator.algebra()), self.easy(f))
     }
 
+    /// The chain for Phi_k(q)/r, and its result.
+    pub fn hard_chain(&self) -> (&Chain, Slot) {
+        (&self.hard().chain, self.hard().result)
+    }
+
     pub fn explain(&self) -> String {
         let Hard { method, chain, .. } = self.hard();
         let (squarings, products) = chain.lengths();

@@ -22,7 +22,7 @@ pub(crate) use plan::{Method, Pair, Plan};
 use plan::{SHARED_LOOPS, StoredPair};
 
 use crate::parallel::{map_chunks, thread_count};
-use crate::{Curve, Gt, Point, Side};
+use crate::{Curve, Group, Gt, Point, Side};
 
 /// A planned pairing of one curve. The G1 argument always comes first. Where a distortion map is
 /// known the second may lie in G1 too, and stands for its image under [`distort`](Self::distort).
@@ -130,9 +130,13 @@ impl Pairing {
     }
 
     fn check_pair(&self, p: &Point, q: &Point) -> Result<()> {
-        self.curve.owns(p.group().curve())?;
-        self.curve.owns(q.group().curve())?;
-        match (p.group().side(), q.group().side()) {
+        self.check_groups(p.group(), q.group())
+    }
+
+    pub(crate) fn check_groups(&self, first: &Group, second: &Group) -> Result<()> {
+        self.curve.owns(first.curve())?;
+        self.curve.owns(second.curve())?;
+        match (first.side(), second.side()) {
             (Side::G1, Side::G2) => Ok(()),
             (Side::G1, Side::G1) => match self.distortion_map() {
                 Ok(_) => Ok(()),

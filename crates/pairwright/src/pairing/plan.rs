@@ -12,6 +12,7 @@ use crate::algebra::{Algebra, El, Units};
 use crate::curve::Inner;
 use crate::distortion::Distortion;
 use crate::setup::Setting;
+use crate::trace::TraceRoutines;
 use crate::variety::{Side, Stored};
 
 /// The normal forms of P and Q in a recording.
@@ -48,6 +49,7 @@ pub(crate) struct Plan {
     pub method: Box<dyn Method>,
     /// The map with the constants of the options, if they give any.
     pub distortion: Option<Box<dyn Distortion>>,
+    pub traces: TraceRoutines,
     setting: Arc<Setting>,
     final_exponent: Arc<FinalExponent>,
     shapes: [Vec<usize>; 2],
@@ -69,6 +71,7 @@ impl Plan {
             options,
             method,
             distortion,
+            traces: TraceRoutines::default(),
             setting,
             final_exponent,
             shapes,

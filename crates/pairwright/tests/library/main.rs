@@ -4,3 +4,4 @@ mod common;
 mod distortion;
 mod known_answers;
 mod scalars;
+mod traces;
