@@ -10,6 +10,7 @@ use pairwright_params::{Description, Optimal, Result, catalogue, format_polynomi
 use rustc_hash::FxHashMap;
 
 use crate::distortion::Distortion;
+use crate::encoding::TargetCodec;
 use crate::group::{Group, Gt, Point, Target, TargetGroup};
 use crate::pairing::{FinalExponent, Options, Pairing, Plan};
 use crate::setup::Setting;
@@ -33,6 +34,9 @@ pub(crate) struct Inner {
     pub setting: Arc<Setting>,
     pub variety: Box<dyn Variety>,
     pub target: Target,
+    pub target_codec: TargetCodec,
+    /// What [`Curve::to_text`] returns.
+    pub text: OnceLock<String>,
     /// Arithmetic modulo r, and modulo r - 1 unless that is 1.
     pub residues: Residues,
     pub nonzero_residues: Option<Residues>,
@@ -86,6 +90,8 @@ impl Curve {
             variety,
             target,
             traces: Traces::default(),
+            target_codec: TargetCodec::default(),
+            text: OnceLock::new(),
             final_exponent,
             generators,
             optimal,
@@ -93,6 +99,7 @@ impl Curve {
             plans,
         };
         let curve = Self(Arc::new(inner));
+        curve.check_encoding()?;
         curve.g1().adopt_generator()?;
         curve.g2().adopt_generator()?;
         if curve.0.description.distortion.is_some() {

@@ -5,6 +5,7 @@ use pairwright_params::{Optimal, Result, refuse};
 use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
 use crate::elliptic::Elliptic;
+use crate::encoding::Wire;
 use crate::pairing::{Method, Options};
 
 /// One of the two groups of points.
@@ -80,6 +81,11 @@ pub(crate) trait Points: Send + Sync {
 
     /// The working form of an element with these coordinates, checked to lie in the group.
     fn element(&self, coordinates: &[Coefficients]) -> Result<Stored>;
+
+    /// How its elements are encoded and hashed to.
+    fn wire(&self) -> Option<&dyn Wire> {
+        None
+    }
 
     /// The coordinates on the twist, in the basis that standards print.
     fn twist_coordinates(&self, _normal: &[u64]) -> Result<Vec<Coefficients>> {

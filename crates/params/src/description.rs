@@ -40,6 +40,9 @@ pub struct Description {
     pub optimal: Option<Optimal>,
     /// The name of the default encoding.
     pub encoding: Option<String>,
+    /// RFC 9380's simplified SWU suites for G1 and G2. Each is Z, A and B, then the isogeny to the
+    /// group's curve: the x of a generator of its kernel, and its scale.
+    pub sswu: [Option<Vec<Vec<BigInt>>>; 2],
     /// The constants of the distortion map, as elements of F_{q^k}.
     pub distortion: Option<Vec<Vec<BigUint>>>,
 }

@@ -10,12 +10,14 @@ mod inverse;
 mod matrix;
 mod product;
 mod roots;
+mod square_root;
 mod tower;
 
 pub(crate) use bundle::Bundle;
 pub(crate) use cyclotomic::Units;
 pub(crate) use element::{Algebra, El};
 pub(crate) use matrix::Matrix;
+pub(crate) use square_root::{InverseRoot, SquareRoots, by_sign, characters, small_elements, square_sign};
 pub(crate) use tower::{Level, Tower};
 
 /// The coefficients of an element of an extension, as integers below q.

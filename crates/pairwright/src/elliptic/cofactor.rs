@@ -13,7 +13,6 @@ use crate::variety::{Side, Stored};
 impl Subgroup {
     /// Maps a working point of the model onto the group: [`clear`](Self::clear) with the
     /// [`cofactor`](Self::cofactor).
-    #[allow(dead_code)]
     pub fn clear_cofactor(&self, point: &[u64]) -> Stored {
         self.clearing.get_or_init(|| self.record_clearing(&self.cofactor())).run(&[point])
     }

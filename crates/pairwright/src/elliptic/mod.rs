@@ -5,14 +5,17 @@ mod distortion;
 mod frame;
 mod galbraith_lin;
 mod generator;
+mod isogeny;
 mod lattice;
 mod law;
 mod lines;
+mod map;
 mod model;
 mod optimal;
 mod pairings;
 mod subgroup;
 mod twist;
+mod wire;
 
 use std::sync::Arc;
 
@@ -57,6 +60,9 @@ pub(crate) fn set_up(
         Model::new(&setting, &short, Side::G2, &twist),
         description.twist.as_ref(),
     )?;
+    for ((group, suite), key) in [&g1, &g2].into_iter().zip(&description.sswu).zip(["sswu.g1", "sswu.g2"]) {
+        suite.iter().try_for_each(|suite| group.adopt_suite(suite)).map_err(|error| error.at(key))?;
+    }
     Ok((
         setting.clone(),
         Box::new(Elliptic { setting, twist, groups: [g1, g2], abscissas: Default::default() }),

@@ -9,10 +9,13 @@ use pairwright_params::{Result, TwistFrame, refuse};
 
 use super::frame::Frame;
 use super::law::GroupLaw;
+use super::map::Hashing;
 use super::model::{Model, ShortForm};
 use super::twist::trace;
+use super::wire::Codec;
 use crate::algebra::{Coefficients, El, is_zero, resized, unit_vector};
 use crate::chain::{Chain, Costs, Law, least_residue};
+use crate::encoding::Wire;
 use crate::group::SecretMultiple;
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Stored};
@@ -21,6 +24,8 @@ pub(super) struct Subgroup {
     pub setting: Arc<Setting>,
     pub model: Model,
     pub short: ShortForm,
+    pub codec: Codec,
+    pub hashing: Hashing,
     frame: OnceLock<Frame>,
     add: OnceLock<Routine>,
     negate: OnceLock<Routine>,
@@ -46,6 +51,8 @@ impl Subgroup {
             setting: setting.clone(),
             model,
             short: short.clone(),
+            codec: Codec::default(),
+            hashing: Hashing::default(),
             frame,
             add,
             negate,
@@ -85,11 +92,16 @@ impl Subgroup {
             refuse!(Element, "the point is on the curve but not in the subgroup {side}");
         };
         let point = self.working(&x, &y);
-        let tests = self.membership.get_or_init(|| self.record_membership()).run(&[&point]);
-        if !tests.chunks(point.len()).all(|test| self.is_identity(test)) {
+        if !self.is_member(&point) {
             refuse!(Element, "the point is on the curve but not in the subgroup {side}");
         }
         Ok(point)
+    }
+
+    /// Whether a point of the model lies in the group.
+    pub fn is_member(&self, point: &[u64]) -> bool {
+        let tests = self.membership.get_or_init(|| self.record_membership()).run(&[point]);
+        tests.chunks(point.len()).all(|test| self.is_identity(test))
     }
 
     /// Points that are all O just when the input lies in the group: [r]P, and where the model holds
@@ -159,6 +171,10 @@ impl Points for Subgroup {
             })
         });
         (!self.is_identity(a)).then(|| affine.run(&[a]))
+    }
+
+    fn wire(&self) -> Option<&dyn Wire> {
+        Some(self)
     }
 
     fn shape(&self) -> Vec<usize> {

@@ -17,6 +17,7 @@ pub use cost::{Cost, Part};
 pub(crate) use exponent::FinalExponent;
 pub(crate) use fraction::Fraction;
 pub(crate) use miller::{Accuracy, Multiple, Track, Walk, miller};
+pub(crate) use options::named;
 pub use options::{Convention, Coordinates, Digits, Kind, Miller, Options};
 pub(crate) use plan::{Method, Pair, Plan};
 use plan::{SHARED_LOOPS, StoredPair};

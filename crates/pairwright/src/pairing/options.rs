@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
-use pairwright_params::{Error, Result, refuse};
+use pairwright_params::{Result, refuse};
 
 /// Defines an enum whose variants are parsed from and shown as names.
 macro_rules! named {
@@ -34,7 +34,7 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $type {
-            type Err = Error;
+            type Err = $crate::Error;
 
             fn from_str(name: &str) -> Result<Self> {
                 let plain = |name: &str| name.to_lowercase().replace('_', "-");
@@ -46,6 +46,8 @@ macro_rules! named {
         }
     };
 }
+
+pub(crate) use named;
 
 named! {
     /// The function that a pairing computes, with e = (q^k - 1)/r.

@@ -2,6 +2,9 @@
 
 mod common;
 mod distortion;
+mod encodings;
+mod hashing;
 mod known_answers;
+mod precompiles;
 mod scalars;
 mod traces;

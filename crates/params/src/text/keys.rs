@@ -11,7 +11,7 @@ use crate::{Description, Error, ErrorKind, Generators, Optimal, Result, TwistFra
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 21] = [
     "name",
     "aliases",
     "equation",
@@ -30,6 +30,8 @@ const KEYS: [&str; 19] = [
     "gt_basis",
     "optimal",
     "encoding",
+    "sswu.g1",
+    "sswu.g2",
     "distortion",
 ];
 
@@ -152,6 +154,11 @@ pub(super) fn read(entries: Vec<Entry>) -> Result<Description> {
         Value::Text(_) => Ok(vec![natural(value)?]),
         Value::List(_) => value.each(natural),
     };
+    let signed = |value: &Value| match value {
+        Value::Text(_) => Ok(vec![integers.read(value.text()?)?]),
+        Value::List(_) => value.each(|c| integers.read(c.text()?)),
+    };
+    let suite = |key| keys.optional(key, |value| value.each(signed));
     Ok(Description {
         name: keys.optional("name", Value::label)?,
         aliases: keys.optional("aliases", |value| value.each(Value::label))?.unwrap_or_default(),
@@ -163,6 +170,7 @@ pub(super) fn read(entries: Vec<Entry>) -> Result<Description> {
         distortion: elements("distortion")?,
         optimal: keys.optional("optimal", |value| read_optimal(value, &integers))?,
         encoding: keys.optional("encoding", |value| Ok(value.text()?.trim().to_lowercase()))?,
+        sswu: [suite("sswu.g1")?, suite("sswu.g2")?],
         composite: composite.unwrap_or(!factors.is_empty()),
         p,
         base,

@@ -82,6 +82,7 @@ impl Description {
             Optimal::Weil => quoted("weil"),
             Optimal::Lattice(vector) => strings(vector),
         };
+        let suite = |i: usize| self.sswu[i].as_ref().map(|suite| list(suite, |constant| strings(constant)));
         let keys = [
             ("name", self.name.as_ref().map(quoted)),
             ("aliases", (!self.aliases.is_empty()).then(|| strings(&self.aliases))),
@@ -97,6 +98,8 @@ impl Description {
             ("encoding", self.encoding.as_ref().map(quoted)),
             ("g1", self.generators.g1.as_deref().map(strings)),
             ("g2", self.generators.g2.as_ref().map(|point| list(point, |coordinate| strings(coordinate)))),
+            ("sswu.g1", suite(0)),
+            ("sswu.g2", suite(1)),
             ("twist.omega", self.twist.as_ref().map(|twist| in_w(&twist.omega))),
             ("twist.basis", self.twist.as_ref().map(|twist| list(&twist.basis, in_w))),
             ("gt_basis", self.gt_basis.as_ref().map(|basis| list(basis, in_w))),
