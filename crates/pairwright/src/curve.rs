@@ -16,7 +16,7 @@ use crate::pairing::{FinalExponent, Options, Pairing, Plan};
 use crate::setup::Setting;
 use crate::trace::Traces;
 use crate::variety::{Side, Stored, Variety};
-use crate::{backend, elliptic};
+use crate::{backend, elliptic, genus2};
 
 /// A curve keeps at most this many planned pairings.
 const KEPT_PLANS: usize = 64;
@@ -75,7 +75,8 @@ impl Curve {
         }
         let (setting, variety) = match (checked.genus, checked.n) {
             (1, 1) if !description.composite => elliptic::set_up(&description, &checked, backend)?,
-            _ => refuse!(Curve, "only elliptic curves over prime fields with a prime r are supported"),
+            (2, 1) if !description.composite => genus2::set_up(&description, &checked, backend)?,
+            _ => refuse!(Curve, "only curves over prime fields with a prime r are supported"),
         };
         description.order = Some(checked.order);
         description.extension = Some(setting.extension.clone());

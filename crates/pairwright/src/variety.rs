@@ -52,6 +52,11 @@ pub(crate) trait Variety: Send + Sync {
         None
     }
 
+    /// Itself, in genus 2.
+    fn jacobian(&self) -> Option<&crate::genus2::Jacobian> {
+        None
+    }
+
     /// What was derived, as labels and texts.
     fn facts(&self) -> Vec<(&'static str, String)>;
 }

@@ -9,7 +9,7 @@ use num_traits::Signed;
 
 /// Lenstra, Lenstra and Lovász's reduction with delta = 3/4, of independent rows: algorithm 2.6.7
 /// of Cohen, *A Course in Computational Algebraic Number Theory*. Halves round up.
-pub(super) fn reduce(rows: Vec<Vec<BigInt>>) -> Vec<Vec<BigInt>> {
+pub(crate) fn reduce(rows: Vec<Vec<BigInt>>) -> Vec<Vec<BigInt>> {
     let n = rows.len();
     let mut basis = Basis { rows, d: vec![1.into()], lambda: Vec::new() };
     let mut k = 1;

@@ -28,7 +28,9 @@ use crate::pairing::{Method, Miller, Options};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Variety};
 pub(crate) use galbraith_lin::{Abscissas, TraceFormula};
+pub(crate) use lattice::reduce as reduce_lattice;
 use model::{Model, ShortForm};
+pub(crate) use optimal::tate_power;
 use subgroup::Subgroup;
 use twist::Twist;
 

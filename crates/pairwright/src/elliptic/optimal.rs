@@ -52,7 +52,7 @@ pub(super) fn pairs_from_g1(setting: &Setting) -> bool {
 
 /// The n for which the pairing of a vector is (f_{r,Q}(P)^e)^n, if the vector lies in the lattice:
 /// theorem 1 of Vercauteren, *Optimal pairings*.
-pub(super) fn tate_power(setting: &Setting, c: &[BigInt]) -> Option<BigInt> {
+pub(crate) fn tate_power(setting: &Setting, c: &[BigInt]) -> Option<BigInt> {
     let Setting { q, r, k, .. } = setting;
     let (m, rest) = horner(c, q).div_rem(r);
     let derivative: Vec<BigInt> = c.iter().enumerate().skip(1).map(|(i, c)| c * i).collect();

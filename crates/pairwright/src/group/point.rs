@@ -33,7 +33,7 @@ impl Point {
     }
 
     /// The affine coordinates on the curve itself, each a list of 1 (G1) or k (G2) elements of F_q.
-    /// The identity has none.
+    /// The identity has none. In genus 2 they are u0, u1, v0 and v1, or for weight 1 u0 and v0.
     pub fn coordinates(&self) -> Option<Vec<Vec<BigUint>>> {
         self.normal().map(|normal| self.group.points().coordinates(normal))
     }

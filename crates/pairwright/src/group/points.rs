@@ -50,6 +50,13 @@ impl Group {
     /// The point with these affine coordinates on the curve itself. Each is one element of F_q, or
     /// for G2 a list of k in the basis of the curve's `extension`.
     pub fn point(&self, x: &[BigUint], y: &[BigUint]) -> Result<Point> {
+        if self.curve.genus() == 2 {
+            refuse!(
+                Choice,
+                "in genus 2 an element of {} is a Mumford pair: use `divisor`, or the curve's `point`",
+                self.side
+            );
+        }
         self.points().element(&[x.to_vec(), y.to_vec()]).map(|working| self.wrap(working))
     }
 

@@ -18,11 +18,12 @@ pub(crate) use exponent::FinalExponent;
 pub(crate) use fraction::Fraction;
 pub(crate) use miller::{Accuracy, Multiple, Track, Walk, miller};
 pub(crate) use options::named;
-pub use options::{Convention, Coordinates, Digits, Kind, Miller, Options};
+pub use options::{Argument, Convention, Coordinates, Digits, Kind, Miller, Options};
 pub(crate) use plan::{Method, Pair, Plan};
 use plan::{SHARED_LOOPS, StoredPair};
 
 use crate::parallel::{map_chunks, thread_count};
+use crate::variety::Stored;
 use crate::{Curve, Group, Gt, Point, Side};
 
 /// A planned pairing of one curve. The G1 argument always comes first. Where a distortion map is
@@ -75,11 +76,7 @@ impl Pairing {
             .div_ceil(thread_count(threads))
             .clamp(4, SHARED_LOOPS * self.curve.0.setting.field().batch_width());
         let parts = map_chunks(pairs, chunk, threads, |pairs| {
-            let images = self.images(pairs);
-            self.plan
-                .miller_values(&normals(pairs, &images).into_iter().flatten().collect::<Vec<_>>())
-                .into_iter()
-                .reduce(merge)
+            self.run(pairs, Plan::miller_values).into_iter().flat_map(|(_, values)| values).reduce(merge)
         });
         let gt = self.curve.gt();
         Ok(parts
@@ -113,21 +110,36 @@ impl Pairing {
     }
 
     fn values(&self, pairs: &[(&Point, &Point)]) -> Vec<Gt> {
-        let images = self.images(pairs);
-        let (gt, normals) = (self.curve.gt(), normals(pairs, &images));
-        let mut values = self.plan.values(&normals.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
-        normals
-            .iter()
-            .map(|pair| {
-                pair.and_then(|_| values.next()).map_or_else(|| gt.identity(), |value| gt.wrap(value))
-            })
-            .collect()
+        let gt = self.curve.gt();
+        let mut values = vec![None; pairs.len()];
+        for (positions, found) in self.run(pairs, Plan::values) {
+            positions.into_iter().zip(found).for_each(|(position, value)| values[position] = Some(value));
+        }
+        values.into_iter().map(|value| value.map_or_else(|| gt.identity(), |value| gt.wrap(value))).collect()
     }
 
-    /// For each checked pair whose second argument lies in G1, the image of that in G2.
-    fn images(&self, pairs: &[(&Point, &Point)]) -> Vec<Option<Point>> {
-        let image = |e: &Point| self.distort(e).expect("the pair was checked");
-        pairs.iter().map(|(_, q)| (q.group().side() == Side::G1).then(|| image(q))).collect()
+    /// Hands each checked pair without an identity to the plan that takes it. Returns, for each plan,
+    /// the positions of its pairs and what `work` makes of them.
+    fn run(
+        &self,
+        pairs: &[(&Point, &Point)],
+        work: impl Fn(&Plan, &[StoredPair]) -> Vec<Stored>,
+    ) -> Vec<(Vec<usize>, Vec<Stored>)> {
+        let in_g1 = |q: &Point| q.group().side() == Side::G1;
+        let direct = || self.plan.at(&self.curve.0, Argument::G1, self.distortion_map().ok()?);
+        let direct = pairs.iter().any(|(_, q)| in_g1(q)).then(direct).flatten();
+        let image =
+            |q: &Point| (in_g1(q) && direct.is_none()).then(|| self.distort(q).expect("it was checked"));
+        let images: Vec<Option<Point>> = pairs.iter().map(|(_, q)| image(q)).collect();
+        let run = |(plan, takes_g1): (&Plan, bool)| {
+            let normals = pairs.iter().zip(&images).enumerate().filter_map(|(position, ((p, q), image))| {
+                let q = Some(image.as_ref().unwrap_or(q)).filter(|q| in_g1(q) == takes_g1)?;
+                Some((position, [p.normal()?, q.normal()?]))
+            });
+            let (positions, normals): (Vec<_>, Vec<_>) = normals.unzip();
+            (!normals.is_empty()).then(|| (positions, work(plan, &normals)))
+        };
+        [(&*self.plan, false)].into_iter().chain(direct.map(|plan| (plan, true))).filter_map(run).collect()
     }
 
     fn check_pair(&self, p: &Point, q: &Point) -> Result<()> {
@@ -149,15 +161,6 @@ impl Pairing {
             ),
         }
     }
-}
-
-/// The normal forms of each pair, unless one of the two is the identity.
-fn normals<'a>(pairs: &[(&'a Point, &'a Point)], images: &'a [Option<Point>]) -> Vec<Option<StoredPair<'a>>> {
-    pairs
-        .iter()
-        .zip(images)
-        .map(|(&(p, q), image)| Some([p.normal()?, image.as_ref().unwrap_or(q).normal()?]))
-        .collect()
 }
 
 impl std::fmt::Debug for Pairing {

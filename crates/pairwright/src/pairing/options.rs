@@ -136,6 +136,18 @@ named! {
 }
 
 named! {
+    /// A second argument outside G2, which stands for its image under the distortion map.
+    Argument, "form of argument", {
+        /// An element of G1.
+        G1 = "g1",
+        /// A single point of a curve of genus 2.
+        Point = "point",
+        /// The sum of two such points, kept apart.
+        TwoPoints = "two-points",
+    }
+}
+
+named! {
     /// A library whose value is wanted.
     Convention, "convention", {
         /// blst.

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use pairwright_engine::{Job, Routine};
 use pairwright_params::Result;
 
-use super::{Cost, FinalExponent, Fraction, Options};
+use super::{Argument, Cost, FinalExponent, Fraction, Options};
 use crate::algebra::{Algebra, El, Units};
 use crate::curve::Inner;
 use crate::distortion::Distortion;
@@ -19,7 +19,7 @@ use crate::variety::{Side, Stored};
 pub(crate) type Pair<'a> = [Vec<El<'a>>; 2];
 
 /// The same in stored form.
-pub(super) type StoredPair<'a> = [&'a [u64]; 2];
+pub(crate) type StoredPair<'a> = [&'a [u64]; 2];
 
 /// How a kind of curve computes one pairing.
 pub(crate) trait Method: Send + Sync {
@@ -38,6 +38,32 @@ pub(crate) trait Method: Send + Sync {
     /// The integers in use, given or found.
     fn parameters(&self) -> BTreeMap<String, BigInt> {
         BTreeMap::new()
+    }
+
+    /// Whether [`miller`](Self::miller) leaves some pairs to [`plain`](Self::plain). It says so by a
+    /// numerator or denominator of zero.
+    fn has_exceptions(&self) -> bool {
+        false
+    }
+
+    /// The Miller value of a pair of constants, whatever they are.
+    fn plain<'a>(&self, algebra: &'a Algebra<'a>, pair: &Pair<'a>) -> Fraction<'a> {
+        self.miller(algebra, std::slice::from_ref(pair))
+    }
+
+    /// The same pairing with its loops at the image of a second argument, if that need not lie in G2.
+    fn at(&self, _argument: Argument, _map: &dyn Distortion) -> Option<Box<dyn Method>> {
+        None
+    }
+
+    /// f^e, if it has a way of its own.
+    fn final_exponent<'a>(&self, _f: Fraction<'a>) -> Option<El<'a>> {
+        None
+    }
+
+    /// That way, in words.
+    fn explain_final_exponent(&self) -> Option<String> {
+        None
     }
 }
 
@@ -58,13 +84,15 @@ pub(crate) struct Plan {
     millers: [OnceLock<Routine>; SHARED_LOOPS],
     merge: OnceLock<Routine>,
     finish: OnceLock<Routine>,
+    /// For each [`Argument`].
+    others: [OnceLock<Option<Box<Plan>>>; 3],
 }
 
 impl Plan {
     pub fn new(curve: &Inner, options: Options, method: Box<dyn Method>) -> Result<Self> {
         let distortion =
             options.distortion.as_ref().map(|given| curve.variety.distortion(Some(given))).transpose()?;
-        let (whole, millers, merge, finish) = Default::default();
+        let (whole, millers, merge, finish, others) = Default::default();
         let shapes = [Side::G1, Side::G2].map(|side| curve.variety.points(side).shape());
         let (setting, final_exponent) = (curve.setting.clone(), curve.final_exponent.clone());
         Ok(Self {
@@ -79,11 +107,32 @@ impl Plan {
             millers,
             merge,
             finish,
+            others,
         })
     }
 
+    /// The plan that takes this form of second argument as it is. Its Miller values mix with these.
+    pub fn at(&self, curve: &Inner, argument: Argument, map: &dyn Distortion) -> Option<&Self> {
+        let plan = || {
+            let mut plan = Self::new(curve, self.options.clone(), self.method.at(argument, map)?).ok()?;
+            plan.shapes[1] = match argument {
+                Argument::G1 => plan.shapes[0].clone(),
+                Argument::Point => vec![1; 2],
+                Argument::TwoPoints => vec![1; 4],
+            };
+            Some(Box::new(plan))
+        };
+        self.others[argument as usize].get_or_init(plan).as_deref()
+    }
+
     /// The pairing of each pair.
-    pub(super) fn values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
+    pub fn values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
+        if self.method.has_exceptions() {
+            let millers = self.run_loops(pairs, 1);
+            let jobs: Vec<Job> =
+                millers.iter().map(|miller| Job { inputs: vec![miller], digits: &[] }).collect();
+            return self.finish_routine().run_batch(&jobs);
+        }
         let whole = self.whole.get_or_init(|| {
             self.setting.tower.record(|algebra| vec![self.record_finish(self.record_miller(algebra, 1))])
         });
@@ -94,23 +143,12 @@ impl Plan {
 
     /// Miller values whose product is that of all the pairs.
     pub(super) fn miller_values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
-        let run = |pairs: &[StoredPair], count: usize| {
-            let miller = self.millers[count - 1].get_or_init(|| {
-                self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, count)))
-            });
-            miller.run_batch(
-                &pairs
-                    .chunks(count)
-                    .map(|pairs| Job { inputs: pairs.concat(), digits: &[] })
-                    .collect::<Vec<_>>(),
-            )
-        };
         let (full, rest) = pairs.split_at(pairs.len() - pairs.len() % SHARED_LOOPS);
         let parts = [(full, SHARED_LOOPS), (rest, rest.len())];
         parts
             .into_iter()
             .filter(|(pairs, _)| !pairs.is_empty())
-            .flat_map(|(pairs, count)| run(pairs, count))
+            .flat_map(|(pairs, count)| self.run_loops(pairs, count))
             .collect()
     }
 
@@ -122,15 +160,50 @@ impl Plan {
     }
 
     /// The pairing value of a Miller value.
-    pub(super) fn finish(&self, miller: &[u64]) -> Stored {
-        self.finish
-            .get_or_init(|| {
-                self.setting.tower.record(|algebra| vec![self.record_finish(self.input(algebra))])
-            })
-            .run(&[miller])
+    pub fn finish(&self, miller: &[u64]) -> Stored {
+        self.finish_routine().run(&[miller])
     }
 
-    pub(super) fn cost(&self) -> Cost {
+    fn finish_routine(&self) -> &Routine {
+        self.finish.get_or_init(|| {
+            self.setting.tower.record(|algebra| vec![self.record_finish(self.input(algebra))])
+        })
+    }
+
+    /// The Miller value of each run of `count` pairs.
+    fn run_loops(&self, pairs: &[StoredPair], count: usize) -> Vec<Stored> {
+        let miller = self.millers[count - 1].get_or_init(|| {
+            self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, count)))
+        });
+        let jobs: Vec<Job> =
+            pairs.chunks(count).map(|pairs| Job { inputs: pairs.concat(), digits: &[] }).collect();
+        let field = self.setting.field();
+        let has_failed = |value: &Stored| {
+            self.method.has_exceptions()
+                && value.chunks(self.setting.k * field.words()).any(|part| field.is_zero(part))
+        };
+        let repaired = |(value, pairs): (Stored, &[StoredPair])| match pairs {
+            _ if !has_failed(&value) => value,
+            [pair] => self.plain_miller(pair),
+            _ => self.run_loops(pairs, 1).into_iter().reduce(|a, b| self.merge(&a, &b)).unwrap_or(value),
+        };
+        miller.run_batch(&jobs).into_iter().zip(pairs.chunks(count)).map(repaired).collect()
+    }
+
+    /// The Miller value of a pair, from the plain twin.
+    pub fn plain_miller(&self, pair: &StoredPair) -> Stored {
+        let (algebra, field) = (&Algebra::new(&self.setting.tower, usize::MAX), self.setting.field());
+        let pair = [0, 1].map(|side| {
+            let mut values = field.decode(pair[side]).into_iter();
+            let element =
+                |&degree: &usize| algebra.constant(&values.by_ref().take(degree).collect::<Vec<_>>());
+            self.shapes[side].iter().map(element).collect()
+        });
+        let parts = self.output(self.kept(self.method.plain(algebra, &pair)));
+        field.encode(&parts.iter().flat_map(|part| part.value().expect("constants fold")).collect::<Vec<_>>())
+    }
+
+    pub fn cost(&self) -> Cost {
         let tower = &self.setting.tower;
         let miller = tower.record_for_count(|algebra| self.output(self.record_miller(algebra, 1)));
         let finish = tower.record_for_count(|algebra| vec![self.record_finish(self.input(algebra))]);
@@ -138,25 +211,31 @@ impl Plan {
     }
 
     pub(super) fn explain_finish(&self) -> String {
-        if self.method.is_reduced() { self.final_exponent.explain() } else { "none".to_owned() }
+        let shared =
+            || if self.method.is_reduced() { self.final_exponent.explain() } else { "none".to_owned() };
+        self.method.explain_final_exponent().unwrap_or_else(shared)
     }
 
     fn record_miller<'a>(&self, algebra: &'a Algebra<'a>, count: usize) -> Fraction<'a> {
         let pair = |_| {
             self.shapes.each_ref().map(|shape| shape.iter().map(|&degree| algebra.input(degree)).collect())
         };
-        let f = self.method.miller(algebra, &(0..count).map(pair).collect::<Vec<_>>());
+        self.kept(self.method.miller(algebra, &(0..count).map(pair).collect::<Vec<_>>()))
+    }
+
+    /// A Miller value in the form in which it is stored.
+    fn kept<'a>(&self, f: Fraction<'a>) -> Fraction<'a> {
         if self.has_denominator() {
             f
         } else {
-            Units::all(algebra).multiply(f.numerator, f.denominator.conjugate()).into()
+            Units::all(f.numerator.algebra()).multiply(f.numerator, f.denominator.conjugate()).into()
         }
     }
 
     fn record_finish<'a>(&self, f: Fraction<'a>) -> El<'a> {
         let units = Units::all(f.numerator.algebra());
         let value = if self.method.is_reduced() {
-            self.final_exponent.apply(f)
+            self.method.final_exponent(f).unwrap_or_else(|| self.final_exponent.apply(f))
         } else {
             units.multiply(f.numerator, units.invert(f.denominator))
         };

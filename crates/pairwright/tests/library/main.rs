@@ -3,6 +3,7 @@
 mod common;
 mod distortion;
 mod encodings;
+mod genus2;
 mod hashing;
 mod known_answers;
 mod precompiles;

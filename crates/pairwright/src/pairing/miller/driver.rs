@@ -40,6 +40,7 @@ impl<'a, 'w, W: Walk<'a>> Driver<'a, 'w, W> {
         for list in lists {
             let add = |sum, (track, end): (&Track<'a, W>, _)| self.sum(&sum, &end, &track.target);
             let sum = list.iter().zip(&mut ends).fold(Multiple::ZERO, add);
+            self.attest(&sum);
             if let Some(track) = list.first() {
                 self.convert(&sum, false, &track.target);
             }
@@ -128,6 +129,8 @@ impl<'a, 'w, W: Walk<'a>> Driver<'a, 'w, W> {
             if a.owes == b.owes {
                 self.vertical(a, at, a.owes);
             }
+            self.attest(a);
+            self.attest(b);
             return Multiple::ZERO;
         }
         if alpha.is_none() {
@@ -204,6 +207,13 @@ impl<'a, 'w, W: Walk<'a>> Driver<'a, 'w, W> {
             let v = walk.vertical(t, at);
             if divides { f * variant.reciprocal(v) } else { variant.update(f, v) }
         });
+    }
+
+    /// Multiplies f above and below by the witness of a point that takes no further step.
+    fn attest(&mut self, a: &Point<'a, W>) {
+        if let Some(witness) = a.point.clone().and_then(|t| self.walk.witness(t)) {
+            self.f = self.variant().update(self.f, Fraction { numerator: witness, denominator: witness });
+        }
     }
 
     fn alpha(&self, base: &Point<'a, W>, at: &W::Target) -> Option<El<'a>> {

@@ -60,6 +60,12 @@ pub(crate) trait Walk<'a> {
         Miller::Classic
     }
 
+    /// Where the formulas do not cover all points: an element that is zero if a step on the way to T
+    /// was not covered. The Miller value then has a zero above or below. Otherwise it is unchanged.
+    fn witness(&self, _t: Self::Point) -> Option<El<'a>> {
+        None
+    }
+
     /// The same steps in two stages, if the walk can split them.
     fn staged(&self) -> Option<&dyn Staged<'a, Self::Point, Self::Target>> {
         None

@@ -1,0 +1,127 @@
+//! Jacobians of curves of genus 2 in odd characteristic.
+//!
+//! The recorded formulas cover the general case alone, and also compute a witness that is zero
+//! outside it. Cantor's algorithm on constants then repeats the work.
+
+mod cantor;
+mod distortion;
+mod fifth_root;
+mod generator;
+mod law;
+mod lines;
+mod loops;
+mod lucas;
+mod model;
+mod pairings;
+mod plain;
+mod point;
+mod polynomial;
+mod subgroup;
+mod vectors;
+
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::BigInt;
+use pairwright_engine::Backend;
+use pairwright_params::{Checked, Description, Optimal, Result};
+
+use crate::algebra::Coefficients;
+use crate::chain::Law;
+use crate::distortion::Distortion;
+use crate::pairing::{Method, Options};
+use crate::setup::Setting;
+use crate::variety::{Points, Side, Stored, Variety};
+use cantor::Class;
+use distortion::FifthRootMap;
+use generator::Frobenius;
+use model::Model;
+pub use point::CurvePoint;
+use subgroup::{Multiplier, Subgroup};
+
+pub(crate) struct Jacobian {
+    pub setting: Arc<Setting>,
+    groups: [Subgroup; 2],
+    /// Takes twice a class over F_q to the component in G1 of the class.
+    component: OnceLock<Multiplier>,
+}
+
+pub(crate) fn set_up(
+    description: &Description,
+    checked: &Checked,
+    backend: Backend,
+) -> Result<(Arc<Setting>, Box<dyn Variety>)> {
+    let jacobian = Jacobian::new(description, checked, backend)?;
+    Ok((jacobian.setting.clone(), Box::new(jacobian)))
+}
+
+impl Jacobian {
+    pub fn new(description: &Description, checked: &Checked, backend: Backend) -> Result<Self> {
+        let twist_degree = if checked.k.is_multiple_of(2) { 2 } else { 1 };
+        let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
+        let groups = [Side::G1, Side::G2].map(|side| Subgroup::new(Model::new(&setting, description, side)));
+        generator::check_order(&groups[0].model)?;
+        Ok(Self { setting, groups, component: OnceLock::new() })
+    }
+
+    pub fn model(&self, side: Side) -> &Model {
+        &self.groups[side as usize].model
+    }
+
+    fn tate_is_trivial(&self) -> bool {
+        let is_trivial = |frobenius: &Frobenius| frobenius.makes_tate_trivial(&self.setting);
+        Frobenius::candidates(&self.setting).iter().any(is_trivial)
+            && self.groups[1].frobenius().is_ok_and(is_trivial)
+    }
+
+    /// The component in G1 of the class of a stored point (x, y).
+    fn component(&self, point: &[u64]) -> Stored {
+        let (model, Setting { r, order, .. }) = (self.model(Side::G1), &*self.setting);
+        // Doubling gives weight 2, which the explicit formulas need.
+        let twice = model.plainly(|cantor| {
+            let point = self.setting.field().decode(point);
+            let class = Class::point([0, 1].map(|i| cantor.algebra.constant(&point[i..=i])));
+            model.store(cantor, &cantor.double(class))
+        });
+        let map = self.component.get_or_init(|| {
+            let h = order / r;
+            Multiplier::new(
+                model,
+                &[BigInt::modinv(&(2 * &h), r).expect("r^2 does not divide the order") * h],
+            )
+        });
+        map.apply(&twice)
+    }
+}
+
+impl Variety for Jacobian {
+    fn points(&self, side: Side) -> &dyn Points {
+        &self.groups[side as usize]
+    }
+
+    fn optimal(&self) -> Optimal {
+        if self.tate_is_trivial() { Optimal::Weil } else { Optimal::Tate }
+    }
+
+    fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
+        Ok(Box::new(pairings::plan(self, options, optimal)?))
+    }
+
+    fn distortion(&self, constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
+        Ok(Box::new(FifthRootMap::new([Side::G1, Side::G2].map(|side| self.model(side).clone()), constants)?))
+    }
+
+    fn jacobian(&self) -> Option<&Self> {
+        Some(self)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let model = self.model(Side::G2);
+        let twist = if model.is_twist() {
+            format!("quadratic, over F_(q^{})", model.degree)
+        } else {
+            "none".to_owned()
+        };
+        let trace = self.groups[1].frobenius().map(|frobenius| ("trace", (-&frobenius.0[3]).to_string()));
+        trace.into_iter().chain([("twist", twist)]).collect()
+    }
+}
