@@ -32,7 +32,9 @@ pub use genus2::CurvePoint;
 pub use group::{Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use hash::{Item, expand_message_xmd};
 pub use num_bigint::{BigInt, BigUint};
-pub use pairing::{Argument, Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part};
+pub use pairing::{
+    Argument, Comparison, Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part,
+};
 pub use pairwright_engine::{Backend, Count, StepCount, Tally};
 pub use pairwright_params::{Description, Error, ErrorKind, Result, catalogue};
 pub use trace::{Trace, TraceArgument, XOnly};

@@ -1,5 +1,6 @@
 //! What a kind of curve provides, so that groups, pairings and front ends serve all kinds alike.
 
+use num_bigint::BigInt;
 use pairwright_params::{Optimal, Result, refuse};
 
 use crate::algebra::Coefficients;
@@ -41,6 +42,11 @@ pub(crate) trait Variety: Send + Sync {
 
     /// Plans a pairing. `optimal` names the default one when that is asked for.
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>>;
+
+    /// Plans f_{s,R} itself, for R in the group `side`, at an element of the other.
+    fn miller_function(&self, _s: &BigInt, _side: Side, _options: &Options) -> Result<Box<dyn Method>> {
+        refuse!(Choice, "Miller functions on their own are not available on this kind of curve")
+    }
 
     /// The distortion map with these constants in the user's basis, or with those of the fixed rule.
     fn distortion(&self, _constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {

@@ -1,24 +1,31 @@
 //! Elliptic curves over prime fields.
 
+mod ate;
 mod cofactor;
+mod coordinates;
 mod distortion;
 mod frame;
 mod galbraith_lin;
 mod generator;
 mod isogeny;
+mod kinds;
 mod lattice;
 mod law;
 mod lines;
+mod loops;
 mod map;
 mod model;
 mod optimal;
 mod pairings;
+mod planner;
+mod r_ate;
 mod subgroup;
 mod twist;
 mod wire;
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use pairwright_engine::Backend;
 use pairwright_params::{Checked, Description, Optimal, Result};
 
@@ -85,6 +92,10 @@ impl Variety for Elliptic {
             return Ok(Box::new(galbraith_lin::Scott::plan(self, options, optimal)?));
         }
         pairings::plan(self, options, optimal)
+    }
+
+    fn miller_function(&self, s: &BigInt, side: Side, options: &Options) -> Result<Box<dyn Method>> {
+        pairings::miller_function(self, s, side, options)
     }
 
     fn distortion(&self, constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {

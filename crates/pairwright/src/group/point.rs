@@ -1,11 +1,12 @@
 //! An element of G1 or G2.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use pairwright_params::{Result, refuse};
 
 use super::{Group, Scalar, residue, write_coefficients};
+use crate::pairing::Prepared;
 use crate::variety::Stored;
 
 /// An element of G1 or G2. Sums return a `Result`, since the two may belong to different groups.
@@ -15,11 +16,12 @@ pub struct Point {
     pub(crate) working: Stored,
     /// Found on first use, since it takes an inversion.
     normal: OnceLock<Option<Stored>>,
+    pub(crate) prepared: Option<Arc<Prepared>>,
 }
 
 impl Point {
     pub(super) fn new(group: Group, working: Stored) -> Self {
-        Self { group, working, normal: OnceLock::new() }
+        Self { group, working, normal: OnceLock::new(), prepared: None }
     }
 
     /// The group that it belongs to.

@@ -1,11 +1,14 @@
 //! Pairings: their options, Miller loops, final exponent, and evaluation on one or many pairs.
 
+mod compare;
 mod cost;
 mod exponent;
 mod fraction;
+mod function;
 mod miller;
 mod options;
 mod plan;
+mod prepared;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,14 +16,17 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use pairwright_params::{Result, refuse};
 
+pub use compare::Comparison;
 pub use cost::{Cost, Part};
 pub(crate) use exponent::FinalExponent;
 pub(crate) use fraction::Fraction;
-pub(crate) use miller::{Accuracy, Multiple, Track, Walk, miller};
-pub(crate) use options::named;
+pub(crate) use function::MAX_LOOP_BITS;
+pub(crate) use miller::{Accuracy, Driver, Factor, Memo, Multiple, Staged, Track, Walk, miller};
 pub use options::{Argument, Convention, Coordinates, Digits, Kind, Miller, Options};
+pub(crate) use options::{Choice, named};
 pub(crate) use plan::{Method, Pair, Plan};
 use plan::{SHARED_LOOPS, StoredPair};
+pub(crate) use prepared::Prepared;
 
 use crate::parallel::{map_chunks, thread_count};
 use crate::variety::Stored;
@@ -134,7 +140,7 @@ impl Pairing {
         let run = |(plan, takes_g1): (&Plan, bool)| {
             let normals = pairs.iter().zip(&images).enumerate().filter_map(|(position, ((p, q), image))| {
                 let q = Some(image.as_ref().unwrap_or(q)).filter(|q| in_g1(q) == takes_g1)?;
-                Some((position, [p.normal()?, q.normal()?]))
+                Some((position, [p.argument(plan)?, q.argument(plan)?]))
             });
             let (positions, normals): (Vec<_>, Vec<_>) = normals.unzip();
             (!normals.is_empty()).then(|| (positions, work(plan, &normals)))

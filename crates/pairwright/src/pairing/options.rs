@@ -219,10 +219,14 @@ impl Options {
         self.parameters.insert(name.to_owned(), value.into());
         self
     }
+}
 
-    pub(crate) fn has_details(&self) -> bool {
-        Self { distortion: None, ..self.clone() } != self.kind.into()
-    }
+/// How a loop runs, with nothing left open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub miller: Miller,
+    pub digits: Digits,
+    pub coordinates: Coordinates,
 }
 
 impl From<Kind> for Options {

@@ -1,13 +1,14 @@
 //! The routines of one pairing, recorded as they are needed.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use num_bigint::BigInt;
 use pairwright_engine::{Job, Routine};
 use pairwright_params::Result;
+use rustc_hash::FxHashMap;
 
-use super::{Argument, Cost, FinalExponent, Fraction, Options};
+use super::{Argument, Choice, Cost, FinalExponent, Fraction, Memo, Options};
 use crate::algebra::{Algebra, El, Units};
 use crate::curve::Inner;
 use crate::distortion::Distortion;
@@ -18,13 +19,27 @@ use crate::variety::{Side, Stored};
 /// The normal forms of P and Q in a recording.
 pub(crate) type Pair<'a> = [Vec<El<'a>>; 2];
 
-/// The same in stored form.
+/// The same in stored form, each followed by its lines if it is prepared.
 pub(crate) type StoredPair<'a> = [&'a [u64]; 2];
+
+/// How many elements of F_q follow the normal forms of a stored pair.
+type Lines = [usize; 2];
 
 /// How a kind of curve computes one pairing.
 pub(crate) trait Method: Send + Sync {
     /// The product of the Miller functions of some pairs.
     fn miller<'a>(&self, algebra: &'a Algebra<'a>, pairs: &[Pair<'a>]) -> Fraction<'a>;
+
+    /// The same with a memo for each argument, pair by pair. A method that ignores them has no lines
+    /// to precompute.
+    fn miller_with_memos<'a>(
+        &self,
+        algebra: &'a Algebra<'a>,
+        pairs: &[Pair<'a>],
+        _memos: &[Memo<'a>],
+    ) -> Fraction<'a> {
+        self.miller(algebra, pairs)
+    }
 
     /// Whether the final exponent follows.
     fn is_reduced(&self) -> bool;
@@ -65,10 +80,18 @@ pub(crate) trait Method: Send + Sync {
     fn explain_final_exponent(&self) -> Option<String> {
         None
     }
+
+    /// How the loops run, if options can spell that out.
+    fn choice(&self) -> Option<Choice> {
+        None
+    }
 }
 
 /// The most pairs whose loops share their squarings. More would save under 2 % and outgrow the cache.
 pub(super) const SHARED_LOOPS: usize = 16;
+
+/// A plan keeps routines for at most this many mixes of prepared and plain pairs.
+const KEPT_MIXES: usize = 64;
 
 pub(crate) struct Plan {
     pub options: Options,
@@ -79,9 +102,10 @@ pub(crate) struct Plan {
     setting: Arc<Setting>,
     final_exponent: Arc<FinalExponent>,
     shapes: [Vec<usize>; 2],
-    whole: OnceLock<Routine>,
-    /// For 1, 2, ... pairs.
-    millers: [OnceLock<Routine>; SHARED_LOOPS],
+    /// By whether P and Q are prepared.
+    whole: [[OnceLock<Routine>; 2]; 2],
+    millers: Mutex<FxHashMap<Vec<Lines>, Arc<OnceLock<Routine>>>>,
+    lines: [OnceLock<Routine>; 2],
     merge: OnceLock<Routine>,
     finish: OnceLock<Routine>,
     /// For each [`Argument`].
@@ -92,7 +116,7 @@ impl Plan {
     pub fn new(curve: &Inner, options: Options, method: Box<dyn Method>) -> Result<Self> {
         let distortion =
             options.distortion.as_ref().map(|given| curve.variety.distortion(Some(given))).transpose()?;
-        let (whole, millers, merge, finish, others) = Default::default();
+        let (whole, millers, lines, merge, finish, others) = Default::default();
         let shapes = [Side::G1, Side::G2].map(|side| curve.variety.points(side).shape());
         let (setting, final_exponent) = (curve.setting.clone(), curve.final_exponent.clone());
         Ok(Self {
@@ -105,6 +129,7 @@ impl Plan {
             shapes,
             whole,
             millers,
+            lines,
             merge,
             finish,
             others,
@@ -133,23 +158,42 @@ impl Plan {
                 millers.iter().map(|miller| Job { inputs: vec![miller], digits: &[] }).collect();
             return self.finish_routine().run_batch(&jobs);
         }
-        let whole = self.whole.get_or_init(|| {
-            self.setting.tower.record(|algebra| vec![self.record_finish(self.record_miller(algebra, 1))])
-        });
-        whole.run_batch(
-            &pairs.iter().map(|pair| Job { inputs: pair.to_vec(), digits: &[] }).collect::<Vec<_>>(),
-        )
+        let run = |pairs: &[StoredPair]| {
+            let lines = self.lines_in(&pairs[0]);
+            let whole = self.whole[usize::from(lines[0] > 0)][usize::from(lines[1] > 0)].get_or_init(|| {
+                self.setting
+                    .tower
+                    .record(|algebra| vec![self.record_finish(self.record_miller(algebra, &[lines]))])
+            });
+            whole.run_batch(
+                &pairs.iter().map(|pair| Job { inputs: pair.to_vec(), digits: &[] }).collect::<Vec<_>>(),
+            )
+        };
+        pairs.chunk_by(|a, b| self.lines_in(a) == self.lines_in(b)).flat_map(run).collect()
     }
 
     /// Miller values whose product is that of all the pairs.
     pub(super) fn miller_values(&self, pairs: &[StoredPair]) -> Vec<Stored> {
-        let (full, rest) = pairs.split_at(pairs.len() - pairs.len() % SHARED_LOOPS);
-        let parts = [(full, SHARED_LOOPS), (rest, rest.len())];
-        parts
-            .into_iter()
-            .filter(|(pairs, _)| !pairs.is_empty())
-            .flat_map(|(pairs, count)| self.run_loops(pairs, count))
-            .collect()
+        let mut pairs = pairs.to_vec();
+        pairs.sort_by_key(|pair| self.lines_in(pair));
+        self.run_loops(&pairs, SHARED_LOOPS)
+    }
+
+    /// The coefficients of the lines that depend on this argument alone.
+    pub(super) fn lines(&self, side: Side, normal: &[u64]) -> Stored {
+        let routine = self.lines[side as usize].get_or_init(|| {
+            self.setting.tower.record(|algebra| {
+                let mut memos: [Memo; 2] = Default::default();
+                memos[side as usize] = Memo::writing();
+                let pair = [Side::G1, Side::G2].map(|side| self.normal_input(algebra, side));
+                self.method.miller_with_memos(algebra, &[pair], &memos);
+                std::mem::take(&mut memos[side as usize]).into_values()
+            })
+        });
+        // No output depends on the other argument.
+        let other =
+            vec![0; self.shapes[side.other() as usize].iter().sum::<usize>() * self.setting.field().words()];
+        routine.run(&if side == Side::G1 { [normal, &other] } else { [&other, normal] })
     }
 
     pub(super) fn merge(&self, a: &[u64], b: &[u64]) -> Stored {
@@ -170,13 +214,22 @@ impl Plan {
         })
     }
 
-    /// The Miller value of each run of `count` pairs.
-    fn run_loops(&self, pairs: &[StoredPair], count: usize) -> Vec<Stored> {
-        let miller = self.millers[count - 1].get_or_init(|| {
-            self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, count)))
-        });
-        let jobs: Vec<Job> =
-            pairs.chunks(count).map(|pairs| Job { inputs: pairs.concat(), digits: &[] }).collect();
+    /// The Miller value of each run of `count` pairs, and of those left over.
+    fn run_loops<'p>(&self, pairs: &[StoredPair<'p>], count: usize) -> Vec<Stored> {
+        let job = |pairs: &[StoredPair<'p>]| -> (Vec<Lines>, _) {
+            (
+                pairs.iter().map(|pair| self.lines_in(pair)).collect(),
+                Job { inputs: pairs.concat(), digits: &[] },
+            )
+        };
+        let (mixes, jobs): (Vec<_>, Vec<_>) = pairs.chunks(count).map(job).unzip();
+        let mut values = Vec::new();
+        for batch in mixes.chunk_by(|a, b| a == b) {
+            let record =
+                || self.setting.tower.record(|algebra| self.output(self.record_miller(algebra, &batch[0])));
+            let jobs = &jobs[values.len()..][..batch.len()];
+            values.extend(self.miller_routine(&batch[0]).get_or_init(record).run_batch(jobs));
+        }
         let field = self.setting.field();
         let has_failed = |value: &Stored| {
             self.method.has_exceptions()
@@ -187,7 +240,7 @@ impl Plan {
             [pair] => self.plain_miller(pair),
             _ => self.run_loops(pairs, 1).into_iter().reduce(|a, b| self.merge(&a, &b)).unwrap_or(value),
         };
-        miller.run_batch(&jobs).into_iter().zip(pairs.chunks(count)).map(repaired).collect()
+        values.into_iter().zip(pairs.chunks(count)).map(repaired).collect()
     }
 
     /// The Miller value of a pair, from the plain twin.
@@ -205,7 +258,7 @@ impl Plan {
 
     pub fn cost(&self) -> Cost {
         let tower = &self.setting.tower;
-        let miller = tower.record_for_count(|algebra| self.output(self.record_miller(algebra, 1)));
+        let miller = tower.record_for_count(|algebra| self.output(self.record_miller(algebra, &[[0, 0]])));
         let finish = tower.record_for_count(|algebra| vec![self.record_finish(self.input(algebra))]);
         Cost::new(&miller, &finish, self.method.loop_bits())
     }
@@ -216,11 +269,33 @@ impl Plan {
         self.method.explain_final_exponent().unwrap_or_else(shared)
     }
 
-    fn record_miller<'a>(&self, algebra: &'a Algebra<'a>, count: usize) -> Fraction<'a> {
-        let pair = |_| {
-            self.shapes.each_ref().map(|shape| shape.iter().map(|&degree| algebra.input(degree)).collect())
+    fn lines_in(&self, pair: &StoredPair) -> Lines {
+        [0, 1].map(|i| pair[i].len() / self.setting.field().words() - self.shapes[i].iter().sum::<usize>())
+    }
+
+    fn miller_routine(&self, lines: &[Lines]) -> Arc<OnceLock<Routine>> {
+        let mut millers = self.millers.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if millers.len() >= KEPT_MIXES && !millers.contains_key(lines) {
+            millers.clear();
+        }
+        millers.entry(lines.to_vec()).or_default().clone()
+    }
+
+    fn normal_input<'a>(&self, algebra: &'a Algebra<'a>, side: Side) -> Vec<El<'a>> {
+        self.shapes[side as usize].iter().map(|&degree| algebra.input(degree)).collect()
+    }
+
+    fn record_miller<'a>(&self, algebra: &'a Algebra<'a>, lines: &[Lines]) -> Fraction<'a> {
+        let mut memos = Vec::new();
+        let pair = |lines: &Lines| {
+            [Side::G1, Side::G2].map(|side| {
+                let normal = self.normal_input(algebra, side);
+                memos.push(Memo::reading(algebra, lines[side as usize]));
+                normal
+            })
         };
-        self.kept(self.method.miller(algebra, &(0..count).map(pair).collect::<Vec<_>>()))
+        let pairs: Vec<Pair> = lines.iter().map(pair).collect();
+        self.kept(self.method.miller_with_memos(algebra, &pairs, &memos))
     }
 
     /// A Miller value in the form in which it is stored.

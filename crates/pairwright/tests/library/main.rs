@@ -9,3 +9,4 @@ mod known_answers;
 mod precompiles;
 mod scalars;
 mod traces;
+mod variants;

@@ -89,6 +89,12 @@ impl<'a, 'w, W: Walk<'a>> Driver<'a, 'w, W> {
         self.sum_with(a, b, at, None)
     }
 
+    /// Like [`sum`](Self::sum), with no vertical left owing.
+    pub fn close(&mut self, a: &Point<'a, W>, b: &Point<'a, W>, at: &W::Target) -> Point<'a, W> {
+        let sum = self.sum(a, b, at);
+        self.convert(&sum, false, at)
+    }
+
     /// The same point, such that f `owes` its vertical or does not.
     pub fn convert(&mut self, a: &Point<'a, W>, owes: bool, at: &W::Target) -> Point<'a, W> {
         if a.owes != owes {

@@ -6,8 +6,10 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use crate::algebra::{Bundle, El};
+use crate::algebra::{Algebra, Bundle, El};
 
+/// The default one is not in use.
+#[derive(Default)]
 pub(crate) struct Memo<'a> {
     is_written: bool,
     /// Elements of F_q.
@@ -15,8 +17,25 @@ pub(crate) struct Memo<'a> {
 }
 
 impl<'a> Memo<'a> {
+    pub fn writing() -> Self {
+        Self { is_written: true, ..Self::default() }
+    }
+
+    /// Takes the routine's next `length` inputs.
+    pub fn reading(algebra: &'a Algebra<'a>, length: usize) -> Self {
+        Self { is_written: false, values: RefCell::new((0..length).map(|_| algebra.input(1)).collect()) }
+    }
+
+    pub fn into_values(self) -> Vec<El<'a>> {
+        self.values.into_inner().into()
+    }
+
+    pub(super) fn is_in_use(&self) -> bool {
+        self.is_written || !self.values.borrow().is_empty()
+    }
+
     /// Returns the values themselves while writing, and their stored twins while reading.
-    pub fn keep<B: Bundle<'a>>(&self, values: B) -> B {
+    pub(super) fn keep<B: Bundle<'a>>(&self, values: B) -> B {
         let mut stored = self.values.borrow_mut();
         let keep = |x: El<'a>| match () {
             _ if x.value().is_some() => x,

@@ -105,6 +105,19 @@ impl<P> Multiple<P> {
     pub fn new(scalar: BigInt, point: P) -> Self {
         Self { scalar, point: Some(point), ..Self::ZERO }
     }
+
+    /// Has the lines through its multiples written to or read from this memo, if that is in use.
+    pub fn kept_in(self, memos: &[Memo], index: usize) -> Self {
+        Self { memo: memos.get(index).is_some_and(Memo::is_in_use).then_some(index), ..self }
+    }
+
+    /// Its image under an endomorphism with this eigenvalue.
+    pub fn image(&self, eigenvalue: &BigInt, map: impl FnOnce(P) -> P) -> Self
+    where
+        P: Clone,
+    {
+        Self { scalar: &self.scalar * eigenvalue, point: self.point.clone().map(map), ..*self }
+    }
 }
 
 /// One Miller function f_{s,R}: the digits of s in base 2, lowest first and each zero or odd, then R
