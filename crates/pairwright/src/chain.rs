@@ -9,7 +9,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::digits::{recode, shorten};
+use crate::digits::{recode, shorten, weight};
 
 /// A group in a recording, written additively.
 pub(crate) trait Law<'a> {
@@ -21,6 +21,16 @@ pub(crate) trait Law<'a> {
     fn negate(&self, a: Self::Element) -> Self::Element;
     /// The q^power-th power map.
     fn frobenius(&self, a: Self::Element, power: usize) -> Self::Element;
+
+    /// The multiples by 2^n for each n of an ascending list.
+    fn doublings(&self, mut a: Self::Element, counts: &[usize]) -> Vec<Self::Element> {
+        let mut done = 0;
+        let next = |&count: &usize| {
+            a = (std::mem::replace(&mut done, count)..count).fold(a.clone(), |a, _| self.double(a));
+            a.clone()
+        };
+        counts.iter().map(next).collect()
+    }
 }
 
 /// Rough costs of the operations of a [`Law`]. They steer how a value is computed, never which.
@@ -37,6 +47,15 @@ impl Costs {
     pub const CURVE: Self = Self { double: 8, add: 10, negate: 0, frobenius: 3 };
 }
 
+/// The costs of [`Law::doublings`], where that is not the plain loop.
+#[derive(Clone, Copy)]
+pub(crate) struct RunCosts {
+    pub double: usize,
+    /// For each result, and for the run as a whole.
+    pub result: usize,
+    pub fixed: usize,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Link {
     Start,
@@ -44,6 +63,12 @@ enum Link {
     Add(usize, usize),
     Negate(usize),
     Frobenius(usize, usize),
+    /// One result of a run of doublings. Those of a run are neighbours.
+    Run {
+        start: usize,
+        run: usize,
+        result: usize,
+    },
 }
 
 /// A value of a chain. `None` is the identity.
@@ -54,6 +79,9 @@ pub(crate) struct Chain {
     links: Vec<Link>,
     known: FxHashMap<Link, usize>,
     costs: Costs,
+    run_costs: Option<RunCosts>,
+    /// The counts of each run of doublings.
+    runs: Vec<Vec<usize>>,
 }
 
 impl Chain {
@@ -61,7 +89,18 @@ impl Chain {
     pub const START: Slot = Some(0);
 
     pub fn new(costs: Costs) -> Self {
-        Self { links: vec![Link::Start], known: FxHashMap::default(), costs }
+        Self {
+            links: vec![Link::Start],
+            known: FxHashMap::default(),
+            costs,
+            run_costs: None,
+            runs: Vec::new(),
+        }
+    }
+
+    /// Lets sparse multiples use runs of doublings.
+    pub fn with_runs(self, run_costs: Option<RunCosts>) -> Self {
+        Self { run_costs, ..self }
     }
 
     pub fn add(&mut self, a: Slot, b: Slot) -> Slot {
@@ -96,6 +135,11 @@ impl Chain {
             c.iter().map(|c| shorten(recode(c, width, signed && width > 1))).collect()
         };
         let rows = (1..=(bits + 2).ilog2().min(10)).map(expansion).min_by_key(|rows| self.estimate(rows))?;
+        if let [n] = c
+            && let Some(multiple) = self.by_run(x, n, self.estimate(&rows))
+        {
+            return multiple;
+        }
 
         let mut sum = None;
         for position in (0..rows.iter().map(Vec::len).max()?).rev() {
@@ -141,6 +185,8 @@ impl Chain {
             Link::Add(..) => self.costs.add,
             Link::Negate(_) => self.costs.negate,
             Link::Frobenius(..) => self.costs.frobenius,
+            Link::Run { run, result: 0, .. } => self.run_cost(&self.runs[*run]).unwrap_or(0),
+            Link::Run { .. } => 0,
         };
         self.links.iter().map(cost).sum()
     }
@@ -148,7 +194,8 @@ impl Chain {
     /// The numbers of doublings and of additions.
     pub fn lengths(&self) -> (usize, usize) {
         let count = |wanted: fn(&&Link) -> bool| self.links.iter().filter(wanted).count();
-        (count(|link| matches!(link, Link::Double(_))), count(|link| matches!(link, Link::Add(..))))
+        let in_runs: usize = self.runs.iter().filter_map(|counts| counts.last()).sum();
+        (in_runs + count(|link| matches!(link, Link::Double(_))), count(|link| matches!(link, Link::Add(..))))
     }
 
     /// The integer by which a slot multiplies, where Frobenius multiplies by q.
@@ -158,7 +205,7 @@ impl Chain {
 
     pub fn run<'a, L: Law<'a>>(&self, slot: Slot, law: &L, x: L::Element) -> L::Element {
         let Some(last) = slot else { return law.identity() };
-        let mut values = vec![x];
+        let (mut values, mut doublings) = (vec![x], Vec::new());
         for link in &self.links[1..=last] {
             let value = |at: usize| values[at].clone();
             values.push(match *link {
@@ -167,9 +214,52 @@ impl Chain {
                 Link::Add(a, b) => law.add(value(a), value(b)),
                 Link::Negate(a) => law.negate(value(a)),
                 Link::Frobenius(a, power) => law.frobenius(value(a), power),
+                Link::Run { start, run, result } => {
+                    if result == 0 {
+                        doublings = law.doublings(value(start), &self.runs[run]);
+                    }
+                    doublings[result].clone()
+                }
             });
         }
         values.swap_remove(last)
+    }
+
+    /// n x from the lowest digit up, with the first doublings as one run, if that costs less than `limit`.
+    fn by_run(&mut self, x: Slot, n: &BigInt, limit: usize) -> Option<Slot> {
+        let digits = [recode(n, 1, false), shorten(recode(n, 2, true))]
+            .into_iter()
+            .min_by_key(|digits| weight(digits))?;
+        let positions: Vec<usize> = (1..digits.len()).filter(|&position| digits[position] != 0).collect();
+        let cost = |counts: &[usize]| {
+            let rest = (digits.len() - 1 - counts.last()?) * self.costs.double;
+            Some(self.run_cost(counts)? + rest + weight(&digits) * self.costs.add)
+        };
+        let (cost, length) =
+            (1..=positions.len()).filter_map(|length| Some((cost(&positions[..length])?, length))).min()?;
+        let (start, run) = (x.filter(|_| cost < limit)?, self.runs.len());
+        self.runs.push(positions[..length].to_vec());
+        let results: Vec<Slot> =
+            (0..length).map(|result| self.link(Link::Run { start, run, result })).collect();
+
+        let (mut sum, mut power) = (None, x);
+        for (position, &digit) in digits.iter().enumerate() {
+            match positions[..length].binary_search(&position) {
+                Ok(result) => power = results[result],
+                Err(passed) if passed == length => power = self.add(power, power),
+                Err(_) => {}
+            }
+            if digit != 0 {
+                let term = if digit < 0 { self.negate(power) } else { power };
+                sum = self.add(sum, term);
+            }
+        }
+        Some(sum)
+    }
+
+    fn run_cost(&self, counts: &[usize]) -> Option<usize> {
+        let RunCosts { double, result, fixed } = self.run_costs?;
+        Some(counts.last()? * double + counts.len() * result + fixed)
     }
 
     fn estimate(&self, rows: &[Vec<i32>]) -> usize {

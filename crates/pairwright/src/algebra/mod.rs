@@ -12,13 +12,14 @@ mod product;
 mod roots;
 mod square_root;
 mod tower;
+mod units;
 
 pub(crate) use bundle::Bundle;
-pub(crate) use cyclotomic::Units;
 pub(crate) use element::{Algebra, El};
 pub(crate) use matrix::Matrix;
 pub(crate) use square_root::{InverseRoot, SquareRoots, by_sign, characters, small_elements, square_sign};
 pub(crate) use tower::{Level, Tower};
+pub(crate) use units::Units;
 
 /// The coefficients of an element of an extension, as integers below q.
 pub(crate) type Coefficients = Vec<num_bigint::BigUint>;

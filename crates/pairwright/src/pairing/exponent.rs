@@ -90,7 +90,7 @@ impl FinalExponent {
             let (order, costs) = (self.setting.cyclotomic_order(), tower.cyclotomic_costs());
             let h = &order / r;
             let plan = |method: String, build: &dyn Fn(&mut Chain) -> Slot| {
-                let mut chain = Chain::new(costs);
+                let mut chain = Chain::new(costs).with_runs(tower.compressed_costs());
                 let result = build(&mut chain);
                 Hard { method, chain, result }
             };
