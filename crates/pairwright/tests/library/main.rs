@@ -10,3 +10,7 @@ mod precompiles;
 mod scalars;
 mod traces;
 mod variants;
+mod products;
+mod refusals;
+mod scalars;
+mod unseen_curves;
