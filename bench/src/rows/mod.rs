@@ -1,6 +1,7 @@
 //! The rows of the benchmark, in named sets.
 
 mod blst;
+mod groups;
 mod others;
 mod start;
 
@@ -12,6 +13,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("blst", blst::pairings),
     ("mulx", blst::scalar),
     ("threads", blst::threads),
+    ("groups", groups::rows),
     ("start", start::rows),
     ("go", others::go),
     ("arkworks", others::arkworks),

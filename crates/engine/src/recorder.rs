@@ -136,8 +136,15 @@ impl<'a> Recorder<'a> {
         assert_eq!(self.scope.get(), ROUTINE, "a step cannot select");
         let width = table[0].len();
         assert!(table.len() <= 256 && table.iter().all(|entry| entry.len() == width));
-        let columns: Vec<Symbol> = (0..width).flat_map(|i| table.iter().map(move |entry| entry[i])).collect();
-        self.call(Action::Select { digit }, &columns, width)
+        // A column on which all entries agree needs no look-up.
+        let varying: Vec<usize> =
+            (0..width).filter(|&i| table.iter().any(|entry| entry[i] != table[0][i])).collect();
+        let columns: Vec<Symbol> =
+            varying.iter().flat_map(|&i| table.iter().map(move |entry| entry[i])).collect();
+        let mut chosen = table[0].clone();
+        let found = self.call(Action::Select { digit }, &columns, varying.len());
+        varying.into_iter().zip(found).for_each(|(i, symbol)| chosen[i] = symbol);
+        chosen
     }
 
     /// The routine that computes `outputs` from the inputs. Work that they do not need is left out.

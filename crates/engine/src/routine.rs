@@ -148,7 +148,7 @@ impl Routine {
         outputs
     }
 
-    /// Like [`run`](Self::run), with secret digits and without allocating.
+    /// Like [`run`](Self::run), without allocating. With secret digits, it wipes its scratch space.
     pub fn run_into(&self, inputs: &[&[u64]], digits: &[u8], outputs: &mut [u64]) {
         let words = self.field.words();
         self.check(inputs);
@@ -160,6 +160,9 @@ impl Routine {
             self.execute(&*self.field.arithmetic, false, scratch, |digit| [digits[digit]; 4]);
             for (output, home) in outputs.chunks_exact_mut(words).zip(&self.outputs) {
                 output.copy_from_slice(&scratch[home * words..][..words]);
+            }
+            if !digits.is_empty() {
+                scratch.fill(0);
             }
         });
     }

@@ -43,6 +43,8 @@ pub(crate) struct Inner {
     pub traces: Traces,
     pub final_exponent: Arc<FinalExponent>,
     pub generators: [OnceLock<Result<Stored>>; 2],
+    /// The generators as fixed bases.
+    pub tables: [OnceLock<Stored>; 2],
     optimal: OnceLock<Optimal>,
     distortion: OnceLock<Result<Box<dyn Distortion>>>,
     plans: Mutex<FxHashMap<Options, Arc<Plan>>>,
@@ -95,6 +97,7 @@ impl Curve {
             text: OnceLock::new(),
             final_exponent,
             generators,
+            tables: Default::default(),
             optimal,
             distortion: OnceLock::new(),
             plans,

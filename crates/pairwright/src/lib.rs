@@ -29,7 +29,7 @@ mod variety;
 pub use curve::Curve;
 pub use encoding::{Format, UncheckedPoint};
 pub use genus2::CurvePoint;
-pub use group::{Group, Gt, Point, Scalar, Scalars, TargetGroup};
+pub use group::{FixedBase, Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use hash::{Item, expand_message_xmd};
 pub use num_bigint::{BigInt, BigUint};
 pub use pairing::{

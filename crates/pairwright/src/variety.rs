@@ -82,6 +82,16 @@ pub(crate) trait Points: Send + Sync {
     /// [n]a for a secret n below r, given as little-endian limbs.
     fn multiply(&self, a: &[u64], n: &[u64]) -> Stored;
 
+    /// What [`multiply_tabulated`](Self::multiply_tabulated) needs of a fixed base.
+    fn tabulate(&self, a: &[u64]) -> Stored {
+        a.to_vec()
+    }
+
+    /// Like [`multiply`](Self::multiply), from the tables of the base.
+    fn multiply_tabulated(&self, tables: &[u64], n: &[u64]) -> Stored {
+        self.multiply(tables, n)
+    }
+
     fn normal(&self, a: &[u64]) -> Option<Stored>;
 
     /// The degrees of the elements that make up a normal form.

@@ -10,6 +10,9 @@ use super::twist::trace;
 use crate::chain::{Chain, Costs, least_residue};
 use crate::variety::{Side, Stored};
 
+/// Beyond this product of its rank and its bits, a lattice takes too long to reduce.
+const MAX_LATTICE_BITS: u64 = 12_000;
+
 impl Subgroup {
     /// Maps a working point of the model onto the group: [`clear`](Self::clear) with the
     /// [`cofactor`](Self::cofactor).
@@ -55,8 +58,20 @@ impl Subgroup {
         if self.holds_both_groups() {
             odd = chain.combine(odd, &[(-1).into(), 1.into()]);
         }
-        let multiple = chain.combine(odd, &self.frobenius_digits(n >> twos));
-        chain.run(multiple, &law, point)
+        let (mut other, n) = (chain.clone(), n >> twos);
+        let multiple = chain.combine(odd, &self.frobenius_digits(n.clone()));
+        match self.expand(&n).map(|c| other.combine(odd, &c)) {
+            Some(shorter) if other.cost() < chain.cost() => other.run(shorter, &self.mapped(law), point),
+            _ => chain.run(multiple, &law, point),
+        }
+    }
+
+    /// A short combination of the endomorphisms that is [n] on all of the model, where one is to be
+    /// expected. Fuentes-Castañeda, Knapp and Rodríguez-Henríquez, *Faster hashing to G2*.
+    fn expand(&self, n: &BigInt) -> Option<Vec<BigInt>> {
+        let (maps, bits) = (self.endomorphisms().eigenvalues.len() as u64, self.model.order().bits());
+        let pays = n.bits() * maps > bits && bits * maps <= MAX_LATTICE_BITS;
+        pays.then(|| self.endomorphisms().annihilator(&self.model).expand(n))
     }
 
     /// n as a polynomial in pi with digits of the size of q, by pi^2 = t pi - q and pi^k = 1.

@@ -44,7 +44,7 @@ impl Subgroup {
     }
 
     /// The point with this x and the smaller y, both in the user's coordinates on the twist.
-    fn point_at(&self, x: &[BigUint]) -> Option<Stored> {
+    pub fn point_at(&self, x: &[BigUint]) -> Option<Stored> {
         let (tower, field, frame) = (&self.setting.tower, self.setting.field(), self.frame());
         let x = frame.to_model[0].apply(field, x);
         let y = tower.sqrt_vartime(&tower.fold([&x], |[x]| self.model.right_side(x)))?;

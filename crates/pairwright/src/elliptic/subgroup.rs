@@ -7,16 +7,16 @@ use pairwright_engine::Routine;
 use pairwright_kernels::secrets::reveal;
 use pairwright_params::{Result, TwistFrame, refuse};
 
+use super::endomorphisms::{Endomorphisms, Mapped};
 use super::frame::Frame;
 use super::law::GroupLaw;
 use super::map::Hashing;
 use super::model::{Model, ShortForm};
-use super::twist::trace;
 use super::wire::Codec;
-use crate::algebra::{Coefficients, El, is_zero, resized, unit_vector};
-use crate::chain::{Chain, Costs, Law, least_residue};
+use crate::algebra::{Algebra, Bundle, Coefficients, El, unit_vector};
+use crate::chain::{Costs, Law};
 use crate::encoding::Wire;
-use crate::group::SecretMultiple;
+use crate::group::{Module, Multiplier};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Stored};
 
@@ -30,8 +30,10 @@ pub(super) struct Subgroup {
     add: OnceLock<Routine>,
     negate: OnceLock<Routine>,
     affine: OnceLock<Routine>,
-    multiply: OnceLock<SecretMultiple>,
-    membership: OnceLock<Routine>,
+    endomorphisms: OnceLock<Endomorphisms>,
+    pub multiplier: Multiplier,
+    pub entry: OnceLock<Routine>,
+    pub membership: OnceLock<Routine>,
     pub clearing: OnceLock<Routine>,
 }
 
@@ -45,7 +47,7 @@ impl Subgroup {
         let frame = frame
             .map(|given| Frame::given(setting, &model, given).map_err(|error| error.at("twist")))
             .transpose()?;
-        let (add, negate, affine, multiply, membership) = Default::default();
+        let (add, negate, affine, endomorphisms, multiplier, entry, membership) = Default::default();
         let frame = frame.map_or_else(OnceLock::new, OnceLock::from);
         Ok(Self {
             setting: setting.clone(),
@@ -57,7 +59,9 @@ impl Subgroup {
             add,
             negate,
             affine,
-            multiply,
+            endomorphisms,
+            multiplier,
+            entry,
             membership,
             clearing: OnceLock::new(),
         })
@@ -82,41 +86,12 @@ impl Subgroup {
         reveal(field.is_zero(&point[2 * length..]) & !field.is_zero(&point[length..2 * length]))
     }
 
-    /// Checks a point whose coordinates on the model may lie anywhere in the tower.
-    fn checked(&self, [x, y]: [Coefficients; 2]) -> Result<Stored> {
-        let (side, degree) = (self.model.side, self.model.degree());
-        if !is_zero(&self.setting.tower.fold([&x, &y], |[x, y]| y.square() - self.model.right_side(x))) {
-            refuse!(Element, "the point is not on the curve");
-        }
-        let Some((x, y)) = resized(&x, degree).zip(resized(&y, degree)) else {
-            refuse!(Element, "the point is on the curve but not in the subgroup {side}");
-        };
-        let point = self.working(&x, &y);
-        if !self.is_member(&point) {
-            refuse!(Element, "the point is on the curve but not in the subgroup {side}");
-        }
-        Ok(point)
+    pub fn endomorphisms(&self) -> &Endomorphisms {
+        self.endomorphisms.get_or_init(|| Endomorphisms::new(&self.setting, &self.model))
     }
 
-    /// Whether a point of the model lies in the group.
-    pub fn is_member(&self, point: &[u64]) -> bool {
-        let tests = self.membership.get_or_init(|| self.record_membership()).run(&[point]);
-        tests.chunks(point.len()).all(|test| self.is_identity(test))
-    }
-
-    /// Points that are all O just when the input lies in the group: [r]P, and where the model holds
-    /// G1 as well as G2, [q]P - pi(P).
-    fn record_membership(&self) -> Routine {
-        let mut chain = Chain::new(Costs::CURVE);
-        let mut tests = vec![chain.multiple(Chain::START, &self.setting.r)];
-        if self.model.side == Side::G2 && self.model.twist.degree == 1 {
-            let q = least_residue(&(trace(&self.setting) - 1), &self.setting.r);
-            tests.push(chain.combine(Chain::START, &[q, BigInt::from(-1)]));
-        }
-        self.record(|law| {
-            let point = law.input();
-            tests.iter().flat_map(|&test| law.output(chain.run(test, &law, point))).collect()
-        })
+    pub fn mapped<'a, 'm>(&'m self, law: GroupLaw<'a, 'm>) -> Mapped<'a, 'm> {
+        Mapped(law, self.endomorphisms())
     }
 
     fn affine_coordinates(&self, normal: &[u64]) -> [Coefficients; 2] {
@@ -130,6 +105,28 @@ impl Subgroup {
         map: impl for<'a> Fn([El<'a>; 2]) -> [El<'a>; 2],
     ) -> [Coefficients; 2] {
         [0, 1].map(|i| self.setting.tower.fold([&x, &y], |point| map(point)[i]))
+    }
+}
+
+impl Module for Subgroup {
+    fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    fn degrees(&self) -> Vec<usize> {
+        vec![self.model.degree(); 3]
+    }
+
+    fn costs(&self) -> Costs {
+        Costs::CURVE
+    }
+
+    fn eigenvalues(&self) -> Vec<BigInt> {
+        self.endomorphisms().eigenvalues.clone()
+    }
+
+    fn law<'a>(&self, algebra: &'a Algebra<'a>) -> impl Law<'a, Element: Bundle<'a>> {
+        self.mapped(GroupLaw { algebra, model: &self.model })
     }
 }
 
@@ -151,15 +148,15 @@ impl Points for Subgroup {
     }
 
     fn multiply(&self, a: &[u64], n: &[u64]) -> Stored {
-        let multiply = self.multiply.get_or_init(|| {
-            let bits = self.setting.r.bits();
-            SecretMultiple {
-                routine: self
-                    .record(|law| law.output(SecretMultiple::record(law.algebra, &law, law.input(), bits))),
-                bits,
-            }
-        });
-        multiply.run(a, n)
+        self.multiplier.multiply(self, a, n)
+    }
+
+    fn tabulate(&self, a: &[u64]) -> Stored {
+        self.multiplier.tabulate(self, a)
+    }
+
+    fn multiply_tabulated(&self, tables: &[u64], n: &[u64]) -> Stored {
+        self.multiplier.multiply_tabulated(self, tables, n)
     }
 
     fn normal(&self, a: &[u64]) -> Option<Stored> {
@@ -191,13 +188,10 @@ impl Points for Subgroup {
         let [x, y] = coordinates else {
             refuse!(Element, "a point of an elliptic curve has two coordinates, x and y")
         };
-        let import = |what, c: &[BigUint]| match self.model.side {
-            Side::G1 => self.setting.check_coefficients(what, c, 1).map(|()| c.to_vec()),
-            Side::G2 => self.setting.import(what, c),
-        };
-        self.checked(
-            self.map([import("x", x)?, import("y", y)?], |point| self.model.twist(self.short.enter(point))),
-        )
+        let length = if self.model.side == Side::G1 { 1 } else { self.setting.k };
+        self.setting.check_coefficients("x", x, length)?;
+        self.setting.check_coefficients("y", y, length)?;
+        self.checked_entry([x, y])
     }
 
     fn twist_coordinates(&self, normal: &[u64]) -> Result<Vec<Coefficients>> {
@@ -210,6 +204,7 @@ impl Points for Subgroup {
         };
         self.setting.check_coefficients("x", x, self.model.degree())?;
         self.setting.check_coefficients("y", y, self.model.degree())?;
-        self.checked(self.frame().enter(&self.setting, [x, y]))
+        let [x, y] = self.frame().enter(&self.setting, [x, y]);
+        self.checked(self.working(&x, &y))
     }
 }

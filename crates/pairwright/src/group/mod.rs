@@ -1,13 +1,23 @@
 //! G1, G2 and GT as users see them.
 
+mod comb;
+mod cyclotomic;
+mod fixed;
+mod multiplier;
 mod point;
 mod points;
+mod relations;
 mod scalar;
+mod split;
 mod target;
+mod vartime;
 mod window;
 
+pub use fixed::FixedBase;
+pub(crate) use multiplier::{MAX_MAPS, Module, Multiplier, powers_of_q};
 pub use point::Point;
 pub use points::Group;
+pub(crate) use relations::{Relations, dot};
 pub use scalar::{Scalar, Scalars};
 pub(crate) use target::Target;
 pub use target::{Gt, TargetGroup};

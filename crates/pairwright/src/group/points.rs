@@ -44,7 +44,10 @@ impl Group {
 
     /// Like [`random`](Self::random), from the caller's generator.
     pub fn random_with(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Point> {
-        &self.generator()? * &self.curve.zr().random_with(rng)
+        let generator = self.generator()?;
+        let tables = self.curve.0.tables[self.side as usize]
+            .get_or_init(|| self.points().tabulate(&generator.working));
+        Ok(self.wrap(self.points().multiply_tabulated(tables, &self.curve.zr().random_with(rng).limbs)))
     }
 
     /// The point with these affine coordinates on the curve itself. Each is one element of F_q, or

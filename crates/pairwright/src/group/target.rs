@@ -4,10 +4,13 @@ use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 use pairwright_engine::Routine;
+use pairwright_kernels::secrets::reveal;
 use pairwright_params::{Result, refuse};
 use rand_core::Rng;
 
-use super::{Scalar, SecretMultiple, residue, write_coefficients};
+use super::cyclotomic::Cyclotomic;
+use super::vartime::Sums;
+use super::{Multiplier, Scalar, residue, write_coefficients};
 use crate::algebra::{Units, unit_vector};
 use crate::variety::Stored;
 use crate::{Curve, random};
@@ -17,9 +20,12 @@ use crate::{Curve, random};
 pub(crate) struct Target {
     multiply: OnceLock<Routine>,
     invert: OnceLock<Routine>,
-    power: OnceLock<SecretMultiple>,
-    order_test: OnceLock<Routine>,
+    difference: OnceLock<Routine>,
+    pub(super) multiplier: Multiplier,
+    membership: OnceLock<Routine>,
     generator: OnceLock<Result<Stored>>,
+    /// The generator as a fixed base.
+    tables: OnceLock<Stored>,
 }
 
 /// The group of a curve's pairing values.
@@ -64,7 +70,9 @@ impl TargetGroup {
 
     /// Like [`random`](Self::random), from the caller's generator.
     pub fn random_with(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Gt> {
-        self.generator()?.raise(&self.curve.zr().random_with(rng))
+        let (generator, group) = (self.generator()?, Cyclotomic::of(&self.curve));
+        let tables = self.curve.0.target.tables.get_or_init(|| group.tabulate(&generator.stored));
+        Ok(self.wrap(group.power_tabulated(tables, &self.curve.zr().random_with(rng).limbs)))
     }
 
     /// The element with these k coefficients in the basis of the curve's `extension`, checked to
@@ -72,12 +80,9 @@ impl TargetGroup {
     pub fn element(&self, coefficients: &[BigUint]) -> Result<Gt> {
         let setting = &self.curve.0.setting;
         let stored = setting.field().encode(&setting.import("the element of GT", coefficients)?);
-        let test = self.curve.0.target.order_test.get_or_init(|| {
-            setting.tower.record(|algebra| {
-                vec![Units::all(algebra).power(algebra.input(setting.k), self.curve.r()) - algebra.integer(1)]
-            })
-        });
-        if !setting.field().is_zero(&test.run(&[&stored])) {
+        let test =
+            self.curve.0.target.membership.get_or_init(|| Cyclotomic::of(&self.curve).record_membership());
+        if reveal(setting.field().is_zero(&stored) | !setting.field().is_zero(&test.run(&[&stored]))) {
             refuse!(Element, "the element is not in the subgroup GT: its r-th power is not 1");
         }
         Ok(self.wrap(stored))
@@ -85,6 +90,34 @@ impl TargetGroup {
 
     pub(crate) fn wrap(&self, stored: Stored) -> Gt {
         Gt { curve: self.curve.clone(), stored }
+    }
+}
+
+impl Sums for TargetGroup {
+    fn zero(&self) -> Stored {
+        self.identity().stored
+    }
+
+    fn sum(&self, a: &[u64], b: &[u64]) -> Stored {
+        let setting = &self.curve.0.setting;
+        let multiply = self.curve.0.target.multiply.get_or_init(|| {
+            setting.tower.record(|algebra| {
+                vec![Units::all(algebra).multiply(algebra.input(setting.k), algebra.input(setting.k))]
+            })
+        });
+        multiply.run(&[a, b])
+    }
+
+    fn negative(&self, a: &[u64]) -> Stored {
+        let setting = &self.curve.0.setting;
+        let invert = self.curve.0.target.invert.get_or_init(|| {
+            setting.tower.record(|algebra| vec![Units::cyclotomic(algebra).invert(algebra.input(setting.k))])
+        });
+        invert.run(&[a])
+    }
+
+    fn multiple(&self, a: &[u64], n: &[u64]) -> Stored {
+        Cyclotomic::of(&self.curve).power(a, n)
     }
 }
 
@@ -101,43 +134,23 @@ impl Gt {
 
     /// Whether it is 1.
     pub fn is_identity(&self) -> bool {
-        self.canonical() == unit_vector(0, self.curve.k())
+        *self == self.curve.gt().identity()
     }
 
     /// The power by any integer.
     pub fn power(&self, n: &BigInt) -> Self {
-        self.power_by_limbs(&residue(&self.curve, n))
+        self.with(Cyclotomic::of(&self.curve).power(&self.stored, &residue(&self.curve, n)))
     }
 
     /// The power by a scalar, in constant time.
     pub fn raise(&self, n: &Scalar) -> Result<Self> {
         self.curve.owns(&n.curve)?;
-        Ok(self.power_by_limbs(&n.limbs))
-    }
-
-    fn power_by_limbs(&self, n: &[u64]) -> Self {
-        let (setting, bits) = (&self.curve.0.setting, self.curve.r().bits());
-        let power = self.curve.0.target.power.get_or_init(|| {
-            let routine = setting.tower.record(|algebra| {
-                vec![SecretMultiple::record(
-                    algebra,
-                    &Units::cyclotomic(algebra),
-                    algebra.input(setting.k),
-                    bits,
-                )]
-            });
-            SecretMultiple { routine, bits }
-        });
-        self.with(power.run(&self.stored, n))
+        Ok(self.with(Cyclotomic::of(&self.curve).power(&self.stored, &n.limbs)))
     }
 
     /// The inverse.
     pub fn invert(&self) -> Self {
-        let setting = &self.curve.0.setting;
-        let invert = self.curve.0.target.invert.get_or_init(|| {
-            setting.tower.record(|algebra| vec![Units::cyclotomic(algebra).invert(algebra.input(setting.k))])
-        });
-        self.with(invert.run(&[&self.stored]))
+        self.with(self.curve.gt().negative(&self.stored))
     }
 
     fn with(&self, stored: Stored) -> Self {
@@ -155,13 +168,7 @@ impl std::ops::Mul for &Gt {
 
     fn mul(self, other: Self) -> Result<Gt> {
         self.curve.owns(&other.curve)?;
-        let setting = &self.curve.0.setting;
-        let multiply = self.curve.0.target.multiply.get_or_init(|| {
-            setting.tower.record(|algebra| {
-                vec![Units::all(algebra).multiply(algebra.input(setting.k), algebra.input(setting.k))]
-            })
-        });
-        Ok(self.with(multiply.run(&[&self.stored, &other.stored])))
+        Ok(self.with(self.curve.gt().sum(&self.stored, &other.stored)))
     }
 }
 
@@ -176,7 +183,15 @@ impl std::ops::Div for &Gt {
 
 impl PartialEq for Gt {
     fn eq(&self, other: &Self) -> bool {
-        self.curve == other.curve && self.canonical() == other.canonical()
+        if self.curve != other.curve || self.curve.backend() != other.curve.backend() {
+            // Stored forms differ between back ends.
+            return self.curve == other.curve && self.canonical() == other.canonical();
+        }
+        let setting = &self.curve.0.setting;
+        let difference = self.curve.0.target.difference.get_or_init(|| {
+            setting.tower.record(|algebra| vec![algebra.input(setting.k) - algebra.input(setting.k)])
+        });
+        reveal(setting.field().is_zero(&difference.run(&[&self.stored, &other.stored])))
     }
 }
 

@@ -6,6 +6,7 @@ mod encodings;
 mod genus2;
 mod hashing;
 mod known_answers;
+mod laws;
 mod precompiles;
 mod products;
 mod refusals;

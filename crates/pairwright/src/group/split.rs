@@ -1,0 +1,58 @@
+//! Splits a secret scalar into short ones, in constant time.
+//!
+//! Gallant, Lambert and Vanstone, *Faster point multiplication on elliptic curves with efficient
+//! endomorphisms*, with the divisions replaced by products with fixed-point reciprocals.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Signed;
+use pairwright_kernels::residues::{Limbs, multiply_into, zeros};
+
+use super::limbs;
+use super::relations::Relations;
+
+/// Finds a_i with n = sum a_i lambda_i (mod r) and |a_i| < 2^(bits - 1), for n below r.
+pub(super) struct Splitter {
+    pub bits: usize,
+    /// The limbs after the point in a reciprocal: one more than r has.
+    fraction: usize,
+    /// For each vector of the basis, the coordinate of (1, 0, ..., 0) on it and its negative. All
+    /// are in two's complement.
+    basis: Vec<(Vec<u64>, Vec<Vec<u64>>)>,
+}
+
+impl Splitter {
+    pub fn new(relations: &Relations, r: &BigInt) -> Self {
+        // A coordinate is rounded with an error below 1/2 + 2^-64.
+        let reach = |i: usize| {
+            let sum: BigInt = relations.basis.iter().map(|row| row[i].abs()).sum();
+            (((&sum >> 63u8) + sum + 1u8) >> 1u8).bits() as usize
+        };
+        let bits = (0..relations.basis.len()).map(reach).fold(0, usize::max) + 1;
+        let (fraction, whole) = (r.iter_u64_digits().len() + 1, bits.div_ceil(64));
+        let complement = |x: &BigInt, count: usize| {
+            limbs(x.mod_floor(&(BigInt::from(1) << (64 * count))).magnitude(), count)
+        };
+        let reciprocals = relations.nearest(&(BigInt::from(1) << (64 * fraction)));
+        let basis = reciprocals.iter().zip(&relations.basis).map(|(reciprocal, row)| {
+            (complement(reciprocal, fraction + whole), row.iter().map(|x| complement(&-x, whole)).collect())
+        });
+        Self { bits, fraction, basis: basis.collect() }
+    }
+
+    /// The a_i in two's complement. They are short, so their low limbs are all that is computed.
+    pub fn split(&self, n: &[u64]) -> Vec<Limbs> {
+        let whole = self.bits.div_ceil(64);
+        let mut parts = vec![zeros(whole); self.basis.len()];
+        parts[0].iter_mut().zip(n).for_each(|(limb, n)| *limb = *n);
+        for (reciprocal, row) in &self.basis {
+            let mut coordinate = zeros(self.fraction + whole);
+            coordinate[self.fraction - 1] = 1 << 63;
+            multiply_into(&mut coordinate, reciprocal, n);
+            for (part, x) in parts.iter_mut().zip(row) {
+                multiply_into(part, &coordinate[self.fraction..], x);
+            }
+        }
+        parts
+    }
+}
