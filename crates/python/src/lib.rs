@@ -9,9 +9,11 @@ mod cost;
 mod curve;
 mod error;
 mod interrupt;
+mod multiples;
 mod pairing;
 mod pickle;
 mod point;
+mod scalar;
 mod target;
 mod trace;
 
@@ -52,9 +54,13 @@ mod _native {
     #[pymodule_export]
     use crate::error::{ChoiceError, CurveError, ElementError, Error, LimitError, ParseError};
     #[pymodule_export]
+    use crate::multiples::{FixedGt, FixedPoint};
+    #[pymodule_export]
     use crate::pairing::Pairing;
     #[pymodule_export]
     use crate::point::{Group, Point};
+    #[pymodule_export]
+    use crate::scalar::{Scalar, Scalars};
     #[pymodule_export]
     use crate::target::{Gt, TargetGroup};
     #[pymodule_export]

@@ -1,12 +1,13 @@
 //! G1 and G2, and their elements.
 
-use pairwright::{BigInt, BigUint, Side};
+use pairwright::{BigUint, Side};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::convert::Element;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::scalar::Factor;
 
 /// G1 or G2 of a curve. Its constructors check that a point is on the curve and in the subgroup.
 #[pyclass(module = "pairwright", frozen, eq, hash)]
@@ -116,11 +117,11 @@ impl Point {
         Self(-&self.0)
     }
 
-    fn __mul__(&self, py: Python, n: BigInt) -> Self {
-        Self(py.detach(|| self.0.multiply(&n)))
+    fn __mul__(&self, py: Python, n: Factor) -> Result<Self> {
+        Ok(Self(py.detach(|| &self.0 * &n.on(self.0.group().curve()))?))
     }
 
-    fn __rmul__(&self, py: Python, n: BigInt) -> Self {
+    fn __rmul__(&self, py: Python, n: Factor) -> Result<Self> {
         self.__mul__(py, n)
     }
 

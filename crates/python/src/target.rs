@@ -1,12 +1,13 @@
 //! GT and its elements.
 
-use pairwright::{BigInt, BigUint};
+use pairwright::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyNone;
 
 use crate::convert::Element;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::scalar::Factor;
 
 /// The group of a curve's pairing values.
 #[pyclass(module = "pairwright", frozen, eq, hash)]
@@ -97,8 +98,8 @@ impl Gt {
         Ok(Self((&self.0 / &other.0)?))
     }
 
-    fn __pow__(&self, py: Python, n: BigInt, _modulus: &Bound<PyNone>) -> Self {
-        Self(py.detach(|| self.0.power(&n)))
+    fn __pow__(&self, py: Python, n: Factor, _modulus: &Bound<PyNone>) -> Result<Self> {
+        Ok(Self(py.detach(|| self.0.raise(&n.on(self.0.curve())))?))
     }
 
     fn __repr__(&self) -> String {

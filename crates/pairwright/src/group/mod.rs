@@ -11,7 +11,6 @@ mod scalar;
 mod split;
 mod target;
 mod vartime;
-mod window;
 
 pub use fixed::FixedBase;
 pub(crate) use multiplier::{MAX_MAPS, Module, Multiplier, powers_of_q};
@@ -21,7 +20,6 @@ pub(crate) use relations::{Relations, dot};
 pub use scalar::{Scalar, Scalars};
 pub(crate) use target::Target;
 pub use target::{Gt, TargetGroup};
-pub(crate) use window::SecretMultiple;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;

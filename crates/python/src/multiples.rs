@@ -1,0 +1,149 @@
+//! Fixed bases, multi-scalar multiplication and the variable-time shortcuts.
+
+use pairwright::{BigInt, FixedBase};
+use pyo3::prelude::*;
+use pyo3::types::PyNone;
+
+use crate::convert::thread_count;
+use crate::error::{ElementError, Result};
+use crate::pickle::{Reduced, method_call};
+use crate::point::{Group, Point};
+use crate::scalar::Factor;
+use crate::target::{Gt, TargetGroup};
+
+/// Signals are handled after each this many terms of a sum.
+const SLICE: usize = 1 << 16;
+
+/// A point with tables of its multiples. It multiplies by any integer or scalar.
+#[pyclass(module = "pairwright", frozen)]
+pub(crate) struct FixedPoint(FixedBase<pairwright::Point>);
+
+/// An element of GT with tables of its powers. It takes any integer or scalar as an exponent.
+#[pyclass(module = "pairwright", frozen)]
+pub(crate) struct FixedGt(FixedBase<pairwright::Gt>);
+
+#[pymethods]
+impl Group {
+    /// The sum of the multiples of the points. It takes variable time, so the scalars must be public.
+    #[pyo3(signature = (points, scalars, threads=None))]
+    fn msm(&self, points: &Bound<PyAny>, scalars: &Bound<PyAny>, threads: Option<BigInt>) -> Result<Point> {
+        let (py, threads) = (points.py(), thread_count(threads)?);
+        let (points, scalars) = terms::<Py<Point>>(self.0.curve(), points, scalars)?;
+        let mut sum = self.0.identity();
+        for (points, scalars) in points.chunks(SLICE).zip(scalars.chunks(SLICE)) {
+            let points: Vec<_> = points.iter().map(|point| &point.get().0).collect();
+            sum = (&sum + &py.detach(|| self.0.msm_vartime(&points, scalars, threads))?)?;
+            py.check_signals()?;
+        }
+        Ok(Point(sum))
+    }
+}
+
+#[pymethods]
+impl TargetGroup {
+    /// The product of the powers of the elements. It takes variable time, so the scalars must be public.
+    #[pyo3(signature = (elements, scalars, threads=None))]
+    fn msm(&self, elements: &Bound<PyAny>, scalars: &Bound<PyAny>, threads: Option<BigInt>) -> Result<Gt> {
+        let (py, threads) = (elements.py(), thread_count(threads)?);
+        let (elements, scalars) = terms::<Py<Gt>>(self.0.curve(), elements, scalars)?;
+        let mut product = self.0.identity();
+        for (elements, scalars) in elements.chunks(SLICE).zip(scalars.chunks(SLICE)) {
+            let elements: Vec<_> = elements.iter().map(|element| &element.get().0).collect();
+            product = (&product * &py.detach(|| self.0.msm_vartime(&elements, scalars, threads))?)?;
+            py.check_signals()?;
+        }
+        Ok(Gt(product))
+    }
+}
+
+/// The items of two iterables of one length.
+fn terms<'py, T: FromPyObjectOwned<'py>>(
+    curve: &pairwright::Curve,
+    elements: &Bound<'py, PyAny>,
+    scalars: &Bound<'py, PyAny>,
+) -> PyResult<(Vec<T>, Vec<pairwright::Scalar>)> {
+    let elements: Vec<T> =
+        elements.try_iter()?.map(|x| x?.extract().map_err(Into::into)).collect::<PyResult<_>>()?;
+    let scalars: Vec<_> =
+        scalars.try_iter()?.map(|n| Ok(n?.extract::<Factor>()?.on(curve))).collect::<PyResult<_>>()?;
+    if elements.len() != scalars.len() {
+        return Err(ElementError::new_err(format!(
+            "there are {} elements but {} scalars",
+            elements.len(),
+            scalars.len()
+        )));
+    }
+    Ok((elements, scalars))
+}
+
+#[pymethods]
+impl Point {
+    /// Makes tables, for many multiples of this point.
+    fn precompute(&self, py: Python) -> FixedPoint {
+        FixedPoint(py.detach(|| self.0.precompute()))
+    }
+
+    /// The multiple by a public integer. It is faster than `*` where that is short modulo r.
+    fn multiply_vartime(&self, py: Python, n: BigInt) -> Self {
+        Self(py.detach(|| self.0.multiply_vartime(&n)))
+    }
+}
+
+#[pymethods]
+impl Gt {
+    /// Makes tables, for many powers of this element.
+    fn precompute(&self, py: Python) -> FixedGt {
+        FixedGt(py.detach(|| self.0.precompute()))
+    }
+
+    /// The power by a public integer. It is faster than `**` where that is short modulo r.
+    fn power_vartime(&self, py: Python, n: BigInt) -> Self {
+        Self(py.detach(|| self.0.power_vartime(&n)))
+    }
+}
+
+#[pymethods]
+impl FixedPoint {
+    /// The point that the tables were made for.
+    #[getter]
+    fn base(&self) -> Point {
+        Point(self.0.base().clone())
+    }
+
+    fn __mul__(&self, py: Python, n: Factor) -> Result<Point> {
+        Ok(Point(py.detach(|| &self.0 * &n.on(self.0.base().group().curve()))?))
+    }
+
+    fn __rmul__(&self, py: Python, n: Factor) -> Result<Point> {
+        self.__mul__(py, n)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        method_call(py, py.get_type::<Point>(), "precompute", (self.base(),))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("FixedPoint({})", self.0.base())
+    }
+}
+
+#[pymethods]
+impl FixedGt {
+    /// The element that the tables were made for.
+    #[getter]
+    fn base(&self) -> Gt {
+        Gt(self.0.base().clone())
+    }
+
+    fn __pow__(&self, py: Python, n: Factor, _modulus: &Bound<PyNone>) -> Result<Gt> {
+        Ok(Gt(py.detach(|| self.0.raise(&n.on(self.0.base().curve())))?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        method_call(py, py.get_type::<Gt>(), "precompute", (self.base(),))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("FixedGt({})", self.0.base())
+    }
+}
