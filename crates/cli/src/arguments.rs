@@ -36,6 +36,7 @@ macro_rules! choice {
             .try_map(|name| name.parse::<$type>())
     };
 }
+pub(crate) use choice;
 
 /// The options of a pairing.
 #[derive(Args)]

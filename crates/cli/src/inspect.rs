@@ -55,12 +55,6 @@ fn rows(curve: &Curve, pairing: &Pairing) -> Vec<Vec<String>> {
 }
 
 fn report(curve: &Curve, pairing: &Pairing) -> Value {
-    let cost = pairing.cost();
-    let count = |Count { mul, square, invert }| json!({ "mul": mul, "square": square, "invert": invert });
-    let mut total = count(cost.total);
-    total["miller"] = count(cost.miller.count);
-    total["final"] = count(cost.final_exponent.count);
-    total["loop_bits"] = cost.loop_bits.into();
     let facts: Map<_, _> =
         curve.facts().into_iter().map(|(label, text)| (label.into(), text.into())).collect();
     let parameters: Map<_, _> =
@@ -80,7 +74,7 @@ fn report(curve: &Curve, pairing: &Pairing) -> Value {
             "kind": pairing.options().kind.name(),
             "parameters": parameters,
             "explain": pairing.explain(),
-            "cost": total,
+            "cost": crate::output::cost(&pairing.cost()),
         },
     })
 }

@@ -1,7 +1,9 @@
 //! The `pairwright` command, as a library so that the Python package can install it too.
 
 mod arguments;
+mod chart;
 mod check;
+mod compare;
 mod completions;
 mod curves;
 mod inspect;
@@ -45,6 +47,7 @@ enum Command {
     Pair(pair::Pair),
     Check(check::Check),
     Inspect(inspect::Inspect),
+    Compare(compare::Compare),
     Curves(curves::Curves),
     Completions(completions::Completions),
 }
@@ -55,6 +58,7 @@ impl Command {
             Self::Pair(command) => command.run(output)?,
             Self::Check(command) => return command.run(output),
             Self::Inspect(command) => command.run(output)?,
+            Self::Compare(command) => command.run(output)?,
             Self::Curves(command) => command.run(output)?,
             Self::Completions(command) => command.run(output)?,
         }

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use pairwright::{Error, Result};
-use serde_json::Value;
+use pairwright::{Cost, Count, Error, Result};
+use serde_json::{Value, json};
 
 /// Where a command prints. A failure to write is an error, never a panic.
 pub(crate) struct Output {
@@ -45,4 +45,14 @@ impl Output {
 /// Integers as a JSON list of decimal strings.
 pub(crate) fn decimals<T: ToString>(integers: &[T]) -> Value {
     integers.iter().map(T::to_string).collect()
+}
+
+/// The counts of a pairing as JSON.
+pub(crate) fn cost(cost: &Cost) -> Value {
+    let count = |Count { mul, square, invert }| json!({ "mul": mul, "square": square, "invert": invert });
+    let mut total = count(cost.total);
+    total["miller"] = count(cost.miller.count);
+    total["final"] = count(cost.final_exponent.count);
+    total["loop_bits"] = cost.loop_bits.into();
+    total
 }

@@ -37,7 +37,12 @@ pub(crate) struct Step(StepCount);
 impl Pairing {
     /// The counted base-field operations of one pairing.
     fn cost(&self, py: Python) -> PyResult<Py<Cost>> {
-        let cost = py.detach(|| self.0.cost());
+        Cost::wrap(py, py.detach(|| self.0.cost()))
+    }
+}
+
+impl Cost {
+    pub fn wrap(py: Python, cost: pairwright::Cost) -> PyResult<Py<Self>> {
         counted(py, cost.total, Cost(cost))
     }
 }

@@ -16,6 +16,7 @@ mod point;
 mod scalar;
 mod target;
 mod trace;
+mod variants;
 
 use std::ffi::OsString;
 
