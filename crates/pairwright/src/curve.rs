@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::distortion::Distortion;
 use crate::encoding::TargetCodec;
 use crate::group::{Group, Gt, Point, Target, TargetGroup};
-use crate::pairing::{FinalExponent, Options, Pairing, Plan};
+use crate::pairing::{FinalExponent, Options, Pairing, Plan, Rule};
 use crate::setup::Setting;
 use crate::trace::Traces;
 use crate::variety::{Side, Stored, Variety};
@@ -203,8 +203,12 @@ impl Curve {
         let plan = match known {
             Some(plan) => plan,
             None => {
-                let method = self.0.variety.plan(&options, &|| self.optimal().clone())?;
-                let plan = Arc::new(Plan::new(&self.0, options.clone(), method)?);
+                let rule = Rule::new(self, &options)?;
+                let method = match &rule {
+                    Some(rule) => rule.plan(self, &options),
+                    None => self.0.variety.plan(&options, &|| self.optimal().clone()),
+                };
+                let plan = Arc::new(Plan::new(&self.0, options.clone(), method?)?.with_rule(rule));
                 let mut plans = plans();
                 if plans.len() >= KEPT_PLANS {
                     plans.clear();

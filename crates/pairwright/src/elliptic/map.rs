@@ -1,11 +1,11 @@
-//! RFC 9380's maps from a field to a curve, and its multiples into the group.
+//! RFC 9380's maps from a field to a curve.
 //!
 //! The maps work on the curve that encodings show: the short form for G1, the user's twist for G2.
 
 use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 use pairwright_engine::Routine;
 use pairwright_params::{Result, refuse};
 
@@ -13,13 +13,11 @@ use super::isogeny::Isogeny;
 use super::law::Projective;
 use super::model::scale;
 use super::subgroup::Subgroup;
-use super::twist::trace;
 use crate::algebra::{
     Algebra, Coefficients, El, InverseRoot, SquareRoots, Tower, by_sign, characters, is_zero, square_sign,
     unit_vector,
 };
-use crate::chain::{Chain, Costs, Law};
-use crate::variety::{Points, Side, Stored};
+use crate::variety::{Points, Stored};
 
 /// Of the Z that the Shallue-van de Woestijne map tries, about one in three serves.
 const LARGEST_Z: i32 = 256;
@@ -29,7 +27,6 @@ const LARGEST_Z: i32 = 256;
 pub(super) struct Hashing {
     map: OnceLock<Option<Map>>,
     routines: [OnceLock<Routine>; 2],
-    clear: OnceLock<Routine>,
 }
 
 /// The curve y^2 = g(x) = x^3 + A x + B and the constant Z, in the letters of RFC 9380.
@@ -82,37 +79,6 @@ impl Subgroup {
             [self.negate(point), point.to_vec()][usize::from(sgn0(u) == sgn0(&field.decode(y)))].clone()
         };
         Some(us.iter().zip(outputs.chunks(4 * e * field.words())).map(signed).collect())
-    }
-
-    /// The multiple by the cofactor. On a BLS12 curve it is the faster one that RFC 9380 takes: by
-    /// 1 - z in G1, and Budroni and Pintore's, *Efficient hash maps to G2 on BLS curves*, in G2.
-    pub fn clear_for_hash(&self, point: &[u64]) -> Stored {
-        let (setting, z) = (&self.setting, trace(&self.setting) - 1u8);
-        let is_bls12 = (setting.k, self.model.degree()) == (12, 1 + self.model.side as usize)
-            && setting.r == z.pow(4) - z.pow(2) + 1u8
-            && 3u8 * &setting.order == (&z - 1u8).pow(2) * &setting.r;
-        if !is_bls12 || (self.model.order() / &setting.r % &setting.r).is_zero() {
-            return self.clear_cofactor(point);
-        }
-        let clear = self.hashing.clear.get_or_init(|| {
-            self.record(|law| {
-                law.output(if self.model.side == Side::G1 {
-                    let multiple = self.clear(law, law.input(), &(&z - 1u8).abs());
-                    if z.is_positive() { law.negate(multiple) } else { multiple }
-                } else {
-                    // (z^2 - z - 1) + (z - 1) pi + 2 pi^2. The twist's order is odd, so no sum is exceptional.
-                    let mut chain = Chain::new(Costs::CURVE);
-                    let once = chain.multiple(Chain::START, &z);
-                    let image = chain.frobenius(Chain::START, 1);
-                    let inner = chain.add(once, image);
-                    let outer = chain.multiple(inner, &(&z - 1u8));
-                    let rest = chain.combine(Chain::START, &[-1, 0, 2].map(BigInt::from));
-                    let sum = chain.add(outer, rest);
-                    chain.run(sum, &law, law.input())
-                })
-            })
-        });
-        clear.run(&[point])
     }
 
     /// For each input: the y that decides the sign, in the user's basis, and a point of the model.

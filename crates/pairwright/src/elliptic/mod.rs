@@ -1,6 +1,7 @@
 //! Elliptic curves over prime fields.
 
 mod ate;
+mod clearing;
 mod cofactor;
 mod coordinates;
 mod distortion;

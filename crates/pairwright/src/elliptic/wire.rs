@@ -20,6 +20,7 @@ pub(super) struct Codec {
     read: OnceLock<Routine>,
     decompress: OnceLock<Routine>,
     add: OnceLock<Routine>,
+    clear: OnceLock<Option<Routine>>,
     project: OnceLock<Option<Routine>>,
 }
 
@@ -136,8 +137,9 @@ impl Wire for Subgroup {
         if self.setting.field().is_zero(&sum) { self.add_exceptional(a, b) } else { sum }
     }
 
-    fn clear(&self, working: &[u64]) -> Stored {
-        self.clear_for_hash(working)
+    fn clear(&self, working: &[u64]) -> Result<Stored> {
+        let short = self.codec.clear.get_or_init(|| self.record_short_clearing()).as_ref();
+        Ok(short.map_or_else(|| self.clear_cofactor(working), |routine| routine.run(&[working])))
     }
 
     fn map(&self, elements: &[Coefficients]) -> Option<Vec<Stored>> {

@@ -9,7 +9,7 @@ mod unchecked;
 use num_bigint::BigUint;
 use pairwright_params::{Result, refuse};
 
-pub(crate) use target::TargetCodec;
+pub(crate) use target::{TargetCodec, subfield_coordinates};
 pub use unchecked::UncheckedPoint;
 
 use crate::Curve;
@@ -60,7 +60,7 @@ pub(crate) trait Wire: Send + Sync {
     fn add_any(&self, a: &[u64], b: &[u64]) -> Stored;
 
     /// The multiple in the group that hashing takes of any point.
-    fn clear(&self, working: &[u64]) -> Stored;
+    fn clear(&self, working: &[u64]) -> Result<Stored>;
 
     /// The images of one or two field elements under a map of RFC 9380, if the curve has one.
     fn map(&self, _elements: &[Coefficients]) -> Option<Vec<Stored>> {
@@ -83,11 +83,9 @@ impl Curve {
     /// Checks the keys of the curve's file that concern bytes.
     pub(crate) fn check_encoding(&self) -> Result<()> {
         if let Some(name) = &self.0.description.encoding {
-            let format: Format = name.parse().map_err(|error: crate::Error| error.at("encoding"))?;
-            // PBC has files of curves for which it has no bytes.
-            if format != Format::Pbc {
-                self.format(Some(format)).map_err(|error| error.at("encoding"))?;
-            }
+            name.parse()
+                .and_then(|format| self.format(Some(format)))
+                .map_err(|error| error.at("encoding"))?;
         }
         self.0.target_codec.check_basis(self)
     }
@@ -111,7 +109,7 @@ impl Curve {
         let (is_met, need) = match format {
             Format::Compressed | Format::Uncompressed => return None,
             Format::Pbc | Format::PbcCompressed => {
-                (self.genus() == 1 && (is_short || !is_ordinary), "a curve y^2 = x^3 + ax + b")
+                (self.genus() == 1 && is_short, "a curve y^2 = x^3 + ax + b")
             }
             _ if !is_ordinary => (false, "an elliptic curve over a prime field"),
             Format::Zcash => (layout::spare_bits(self.q()) >= 3, "three spare bits in the first byte of p"),

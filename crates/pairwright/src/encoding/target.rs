@@ -120,7 +120,7 @@ impl Torus {
 
 /// The map that picks the first k/2 coefficients that are independent on F_{q^(k/2)}, and the map
 /// that fills in the others. Both are in the user's basis.
-fn subfield_coordinates(setting: &Setting) -> [Matrix; 2] {
+pub(crate) fn subfield_coordinates(setting: &Setting) -> [Matrix; 2] {
     let (field, k) = (setting.field(), setting.k);
     let trace = |i| {
         let power = setting.to_tower.apply(field, &unit_vector(i, k));

@@ -104,28 +104,56 @@ pub(super) fn check_order(model: &Model) -> Result<()> {
     Ok(())
 }
 
-/// G2 needs Frobenius's polynomial.
-pub(super) fn generator(model: &Model, frobenius: Option<&Frobenius>) -> Result<Stored> {
-    let r = &model.setting.r;
-    let (mut cofactor, mut valuation) =
-        (frobenius.map_or(model.setting.order.clone(), |chi| chi.order(model)), 0);
-    while cofactor.is_multiple_of(r) {
-        (cofactor, valuation) = (cofactor / r, valuation + 1);
-    }
-    let [clear, times_r] = [&cofactor, r].map(|n| Multiplier::new(model, std::slice::from_ref(n)));
-    let project = frobenius.map(|chi| Multiplier::new(model, &chi.projection(&model.setting)));
-    let has_order_r = Relation::new(model, std::slice::from_ref(r));
-    for class in classes(model) {
-        let cleared = clear.apply(&class);
-        let mut class = project.iter().cycle().take(valuation).fold(cleared, |class, map| map.apply(&class));
-        for _ in 0..if model.is_identity(&class) { 0 } else { valuation } {
-            if has_order_r.kills(&class) {
-                return Ok(class);
-            }
-            class = times_r.apply(&class);
+/// The way from any class of a model into its group.
+pub(super) struct Clearing {
+    /// The power of r in the model's order.
+    valuation: usize,
+    clear: Multiplier,
+    project: Option<Multiplier>,
+    times_r: Multiplier,
+    has_order_r: Relation,
+}
+
+impl Clearing {
+    /// G2 needs Frobenius's polynomial.
+    pub fn new(model: &Model, frobenius: Option<&Frobenius>) -> Self {
+        let r = &model.setting.r;
+        let (mut cofactor, mut valuation) =
+            (frobenius.map_or(model.setting.order.clone(), |chi| chi.order(model)), 0);
+        while cofactor.is_multiple_of(r) {
+            (cofactor, valuation) = (cofactor / r, valuation + 1);
+        }
+        let [clear, times_r] = [&cofactor, r].map(|n| Multiplier::new(model, std::slice::from_ref(n)));
+        let project = frobenius.map(|chi| Multiplier::new(model, &chi.projection(&model.setting)));
+        Self {
+            valuation,
+            clear,
+            project,
+            times_r,
+            has_order_r: Relation::new(model, std::slice::from_ref(r)),
         }
     }
-    refuse!(Curve, "no generator of {} was found; is the order right?", model.side)
+
+    /// The image of a class, unless that is the identity.
+    pub fn apply(&self, model: &Model, class: &[u64]) -> Option<Stored> {
+        let projections = self.project.iter().cycle().take(self.valuation);
+        let mut class = projections.fold(self.clear.apply(class), |class, map| map.apply(&class));
+        for _ in 0..if model.is_identity(&class) { 0 } else { self.valuation } {
+            if self.has_order_r.kills(&class) {
+                return Some(class);
+            }
+            class = self.times_r.apply(&class);
+        }
+        None
+    }
+}
+
+pub(super) fn generator(model: &Model, frobenius: Option<&Frobenius>) -> Result<Stored> {
+    let clearing = Clearing::new(model, frobenius);
+    let Some(generator) = classes(model).find_map(|class| clearing.apply(model, &class)) else {
+        refuse!(Curve, "no generator of {} was found; is the order right?", model.side)
+    };
+    Ok(generator)
 }
 
 /// Classes of weight 2 of the model, in an order that the curve's file fixes.

@@ -18,6 +18,7 @@ mod point;
 mod polynomial;
 mod subgroup;
 mod vectors;
+mod wire;
 
 use std::sync::{Arc, OnceLock};
 

@@ -32,9 +32,6 @@ pub(crate) struct Product {
 
 pub(crate) fn plan(curve: &Jacobian, options: &Options, default: &dyn Fn() -> Optimal) -> Result<Product> {
     let (setting, kind) = (&*curve.setting, options.kind);
-    if let Some(convention) = options.convention {
-        refuse!(Choice, "{convention} has no pairings in genus 2, so its convention does not apply");
-    }
     let function = match kind {
         Kind::Optimal => Some(default()),
         Kind::Tate => Some(Optimal::Tate),

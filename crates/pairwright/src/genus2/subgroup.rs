@@ -15,8 +15,10 @@ use super::generator::{Frobenius, generator};
 use super::law::{Divisor, GroupLaw};
 use super::model::{Model, values};
 use super::polynomial::Polynomial;
+use super::wire::Codec;
 use crate::algebra::{Coefficients, El, is_zero};
 use crate::chain::{Chain, Costs, Law, Slot, least_residue};
+use crate::encoding::Wire;
 use crate::variety::{Points, Side, Stored};
 
 /// The bits of a secret scalar that one table look-up takes.
@@ -24,6 +26,7 @@ const WIDTH: u64 = 4;
 
 pub(crate) struct Subgroup {
     pub model: Model,
+    pub(super) codec: Codec,
     add: OnceLock<Routine>,
     double: OnceLock<Routine>,
     negate: OnceLock<Routine>,
@@ -84,7 +87,7 @@ impl Relation {
 impl Subgroup {
     pub fn new(model: Model) -> Self {
         let (add, double, negate, multiply, membership, frobenius) = Default::default();
-        Self { model, add, double, negate, multiply, membership, frobenius }
+        Self { model, codec: Codec::default(), add, double, negate, multiply, membership, frobenius }
     }
 
     pub(super) fn frobenius(&self) -> Result<&Frobenius> {
@@ -186,6 +189,10 @@ impl Points for Subgroup {
 
     fn normal(&self, a: &[u64]) -> Option<Stored> {
         (!self.model.is_identity(a)).then(|| a.to_vec())
+    }
+
+    fn wire(&self) -> Option<&dyn Wire> {
+        Some(self)
     }
 
     fn shape(&self) -> Vec<usize> {

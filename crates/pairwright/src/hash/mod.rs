@@ -57,7 +57,7 @@ impl Group {
             }
             None => self.first_point_vartime(&message, &dst)?,
         };
-        Ok(self.wrap(wire.clear(&point)))
+        Ok(self.wrap(wire.clear(&point)?))
     }
 
     /// The first of a sequence of pseudo-random compressed forms that is a point's.
@@ -79,7 +79,7 @@ impl Group {
 impl UncheckedPoint {
     /// RFC 9380's `clear_cofactor`: the multiple in the group that hashing takes.
     pub fn clear_cofactor(&self) -> Result<Point> {
-        Ok(self.group.wrap(self.group.wire()?.clear(&self.working)))
+        Ok(self.group.wrap(self.group.wire()?.clear(&self.working)?))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pairings: their options, Miller loops, final exponent, and evaluation on one or many pairs.
 
 mod compare;
+mod convention;
 mod cost;
 mod exponent;
 mod fraction;
@@ -17,6 +18,7 @@ use num_bigint::BigInt;
 use pairwright_params::{Result, refuse};
 
 pub use compare::Comparison;
+pub(crate) use convention::Rule;
 pub use cost::{Cost, Part};
 pub(crate) use exponent::FinalExponent;
 pub(crate) use fraction::Fraction;
@@ -108,6 +110,11 @@ impl Pairing {
         lines.extend(self.plan.method.explain());
         lines.extend(self.curve.facts().into_iter().filter(|(label, _)| ["tower", "twist"].contains(label)));
         lines.push(("final exponent", self.plan.explain_finish()));
+        let convention = self.options().convention.zip(self.plan.rule.as_ref());
+        lines.extend(
+            convention
+                .map(|(name, rule)| ("convention", format!("{name}: that to the power {}", rule.power))),
+        );
         lines
             .iter()
             .map(|(label, text)| format!("{label}: {}", text.replace('\n', "\n  ")))

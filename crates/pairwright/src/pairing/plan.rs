@@ -8,7 +8,7 @@ use pairwright_engine::{Job, Routine};
 use pairwright_params::Result;
 use rustc_hash::FxHashMap;
 
-use super::{Argument, Choice, Cost, FinalExponent, Fraction, Memo, Options};
+use super::{Argument, Choice, Cost, FinalExponent, Fraction, Memo, Options, Rule};
 use crate::algebra::{Algebra, El, Units};
 use crate::curve::Inner;
 use crate::distortion::Distortion;
@@ -98,6 +98,8 @@ pub(crate) struct Plan {
     pub method: Box<dyn Method>,
     /// The map with the constants of the options, if they give any.
     pub distortion: Option<Box<dyn Distortion>>,
+    /// The convention of the options, if they name one.
+    pub rule: Option<Rule>,
     pub traces: TraceRoutines,
     setting: Arc<Setting>,
     final_exponent: Arc<FinalExponent>,
@@ -123,6 +125,7 @@ impl Plan {
             options,
             method,
             distortion,
+            rule: None,
             traces: TraceRoutines::default(),
             setting,
             final_exponent,
@@ -136,10 +139,15 @@ impl Plan {
         })
     }
 
+    pub fn with_rule(self, rule: Option<Rule>) -> Self {
+        Self { rule, ..self }
+    }
+
     /// The plan that takes this form of second argument as it is. Its Miller values mix with these.
     pub fn at(&self, curve: &Inner, argument: Argument, map: &dyn Distortion) -> Option<&Self> {
         let plan = || {
             let mut plan = Self::new(curve, self.options.clone(), self.method.at(argument, map)?).ok()?;
+            plan.rule = self.rule.clone();
             plan.shapes[1] = match argument {
                 Argument::G1 => plan.shapes[0].clone(),
                 Argument::Point => vec![1; 2],
@@ -314,7 +322,7 @@ impl Plan {
         } else {
             units.multiply(f.numerator, units.invert(f.denominator))
         };
-        value.at_degree(self.setting.k)
+        self.rule.iter().fold(value, |value, rule| rule.apply(&self.setting, value)).at_degree(self.setting.k)
     }
 
     /// Under the final exponent and for even k, the conjugate serves as the inverse.

@@ -15,7 +15,9 @@ pub use value::Trace;
 pub(crate) use value::Traces;
 pub use x_only::XOnly;
 
+use crate::algebra::{Algebra, El};
 use crate::elliptic::TraceFormula;
+use crate::pairing::Rule;
 use crate::{Group, Pairing, Part, Point, Side};
 
 /// An argument of [`Pairing::trace`]. Both kinds of reference convert into it.
@@ -89,7 +91,7 @@ impl Pairing {
         let routine =
             self.plan.traces.0[usize::from(has_y[0]) + 2 * usize::from(has_y[1])].get_or_init(|| {
                 let (formula, tower) = (self.trace_formula(has_y)?, &self.curve.0.setting.tower);
-                Ok(tower.record(|algebra| vec![formula.record(algebra, has_y)]))
+                Ok(tower.record(|algebra| vec![self.record_trace(&formula, algebra, has_y)]))
             });
         let routine = routine.as_ref().map_err(Clone::clone)?;
         match p.stored().zip(q.stored()) {
@@ -122,6 +124,16 @@ impl Pairing {
     }
 
     fn count_trace(&self, formula: &TraceFormula, has_y: [bool; 2]) -> Routine {
-        self.curve.0.setting.tower.record_for_count(|algebra| vec![formula.record(algebra, has_y)])
+        self.curve
+            .0
+            .setting
+            .tower
+            .record_for_count(|algebra| vec![self.record_trace(formula, algebra, has_y)])
+    }
+
+    /// With the power that a convention asks for, whose sign a trace does not see.
+    fn record_trace<'a>(&self, formula: &TraceFormula, algebra: &'a Algebra<'a>, has_y: [bool; 2]) -> El<'a> {
+        let power = |trace, rule: &Rule| ladder::lucas(trace, rule.power.magnitude());
+        self.plan.rule.iter().fold(formula.record(algebra, has_y), power)
     }
 }

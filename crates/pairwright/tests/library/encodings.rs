@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use pairwright::{BigUint, Curve, Description, ErrorKind, Format, Gt, Kind, Point, Scalar, catalogue};
+use pairwright::{
+    BigUint, Convention, Curve, Description, ErrorKind, Format, Gt, Options, Point, Scalar, catalogue,
+};
 use serde_json::Value;
 
 use super::common::{on_every_backend, public, read_json};
@@ -52,6 +54,9 @@ fn every_format_round_trips() {
         "galbraith-lin-e1",
         "toy-k3",
         "toy-k5",
+        "genus2-160",
+        "genus2-toy",
+        "genus2-ordinary-toy",
     ] {
         round_trips(&Curve::named(name).unwrap());
     }
@@ -82,6 +87,26 @@ fn an_element_has_one_encoding() {
     let elements: HashSet<Gt> =
         (0..=255).filter_map(|byte| curve.gt().from_bytes(&[byte], None).ok()).collect();
     assert_eq!(elements.len(), 23);
+}
+
+#[test]
+fn a_class_has_one_encoding() {
+    // This Jacobian has 170 classes over F_13.
+    let curve =
+        Curve::new(Description::parse("equation = \"y^2 = x^5 + 1\"\np = 13\nr = 17").unwrap()).unwrap();
+    let group = curve.g1();
+    let all = (0x80..=0xff)
+        .step_by(8)
+        .flat_map(|flags| (0..16).flat_map(move |u0| (0..16).map(move |u1| [flags, u0, u1])));
+    let read = |bytes: [u8; 3]| {
+        let class = group.from_bytes_unchecked(&bytes, None).ok()?;
+        assert_eq!(class.to_bytes(None).unwrap(), bytes);
+        let long = class.to_bytes(Format::Uncompressed).unwrap();
+        assert_eq!(group.from_bytes_unchecked(&long, Format::Uncompressed).unwrap(), class);
+        Some(class.check().is_ok())
+    };
+    let classes: Vec<bool> = all.filter_map(read).collect();
+    assert_eq!((classes.len(), classes.iter().filter(|&&is_member| is_member).count()), (170, 17));
 }
 
 #[test]
@@ -177,7 +202,7 @@ fn pbc_values() {
     ] {
         let values = read_json(&folder.join(format!("pbc-values/pbc/{name}.json")));
         let curve = Curve::load(folder.join(values["param_file"].as_str().unwrap())).unwrap();
-        let e = curve.pairing(Kind::Tate).unwrap();
+        let e = curve.pairing(Options::default().convention(Convention::Pbc)).unwrap();
         for case in values["cases"].as_array().unwrap() {
             let n = BigUint::from_bytes_be(&bytes(&case["n"])).into();
             let [p, q] = [(curve.g1(), "P"), (curve.g2(), "Q")].map(|(group, key)| {

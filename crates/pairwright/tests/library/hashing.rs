@@ -64,6 +64,24 @@ fn rfc_9380_suites() {
     }
 }
 
+/// RFC 9380 has no suite for BN254. These are the x that gnark-crypto gives for the empty message.
+#[test]
+fn bn254_agrees_with_gnark() {
+    let curve = Curve::named("bn254").unwrap();
+    for (group, x) in [
+        (curve.g1(), "0xa976ab906170db1f9638d376514dbf8c42aef256a54bbd48521f20749e59e86"),
+        (
+            curve.g2(),
+            "0x1192005a0f121921a6d5629946199e4b27ff8ee4d6dd4f9581dc550ade851300,\
+             0x1747d950a6f23c16156e2171bce95d1189b04148ad12628869ed21c96a8c9335",
+        ),
+    ] {
+        let dst = format!("QUUX-V01-CS02-with-BN254{}_XMD:SHA-256_SVDW_RO_", group.side());
+        let hash = group.hash("", dst.as_bytes()).unwrap();
+        assert_eq!(hash.twist_coordinates().unwrap().unwrap()[0], element(&x.into()));
+    }
+}
+
 /// Hashes lie in their groups, and there are many.
 fn check_hashes(curve: &Curve, count: i64) {
     let enough = |found: usize| BigUint::from(2 * found) >= curve.r().clone().min((count as u64).into());
@@ -83,10 +101,19 @@ fn check_hashes(curve: &Curve, count: i64) {
 
 #[test]
 fn hashes_lie_in_their_groups() {
-    for name in ["bn254", "bls12-377", "bls12-461", "bls24-315", "mnt4-298", "galbraith-lin-e1", "toy-k5"] {
+    for name in [
+        "bn254",
+        "bls12-377",
+        "bls12-461",
+        "bls24-315",
+        "mnt4-298",
+        "galbraith-lin-e1",
+        "toy-k5",
+        "genus2-160",
+    ] {
         check_hashes(&Curve::named(name).unwrap(), 4);
     }
-    for name in ["toy-k2", "toy-k3", "toy-k6", "toy-k12"] {
+    for name in ["toy-k2", "toy-k3", "toy-k6", "toy-k12", "genus2-toy", "genus2-ordinary-toy"] {
         check_hashes(&Curve::named(name).unwrap(), 100);
     }
     for (f, p, r) in [

@@ -1,6 +1,7 @@
 //! Tests through the public interface, in one binary so that they link once.
 
 mod common;
+mod conventions;
 mod distortion;
 mod encodings;
 mod genus2;

@@ -63,7 +63,9 @@ impl TraceFormula {
     pub fn candidates(curve: &Elliptic, pairing: &Pairing) -> Result<Vec<Self>> {
         let (options, setting) = (pairing.options(), &curve.setting);
         let tate = || Function::Loops(Side::G1, vec![setting.r.clone()]);
-        let functions = match (options.kind, pairing.curve.optimal()) {
+        let default =
+            pairing.plan.rule.as_ref().map_or_else(|| pairing.curve.optimal(), |rule| &rule.function);
+        let functions = match (options.kind, default) {
             (Kind::Tate, _) | (Kind::Optimal, Optimal::Tate) => match options.miller {
                 Some(Miller::Endomorphism) => vec![Function::scott(curve, options)?],
                 Some(_) => vec![tate()],
