@@ -9,6 +9,7 @@ use crate::output::Output;
 
 /// List the built-in curves with their sizes and estimated security
 #[derive(Args)]
+#[command(after_help = "Examples:\n  pairwright curves\n  pairwright curves --json")]
 pub(crate) struct Curves {}
 
 impl Curves {

@@ -1,7 +1,7 @@
 //! `pairwright inspect`.
 
 use clap::Args;
-use pairwright::{Count, Curve, Pairing, Result};
+use pairwright::{Cofactor, Count, Curve, Pairing, Result};
 use serde_json::{Map, Value, json};
 
 use crate::arguments::{CurveArgument, PairingArguments};
@@ -10,7 +10,8 @@ use crate::output::{Output, decimals};
 const EXAMPLES: &str = "\
 Examples:
   pairwright inspect bls12-381
-  pairwright inspect bn254 --pairing tate --json";
+  pairwright inspect bn254 --pairing tate --json
+  pairwright inspect bn254 --export gp > bn254.gp";
 
 /// Show what was derived for a curve, the plan of its pairing, and its security
 #[derive(Args)]
@@ -18,6 +19,9 @@ Examples:
 pub(crate) struct Inspect {
     #[command(flatten)]
     curve: CurveArgument,
+    /// Print a script that defines the curve in that system and checks a Tate pairing
+    #[arg(long, value_name = "SYSTEM", value_parser = ["gp", "sage"], ignore_case = true, conflicts_with = "PairingArguments")]
+    export: Option<String>,
     #[command(flatten)]
     pairing: PairingArguments,
 }
@@ -25,6 +29,14 @@ pub(crate) struct Inspect {
 impl Inspect {
     pub fn run(self, output: &mut Output) -> Result<()> {
         let curve = self.curve.load()?;
+        if let Some(language) = self.export {
+            let script = curve.export(language.parse()?)?;
+            return if output.json {
+                output.line(json!({ "script": script }))
+            } else {
+                output.write(script.as_bytes())
+            };
+        }
         let pairing = self.pairing.plan(&curve)?;
         if output.json {
             output.line(report(&curve, &pairing))
@@ -51,6 +63,9 @@ fn rows(curve: &Curve, pairing: &Pairing) -> Vec<Vec<String>> {
     let count = |Count { mul, square, invert }| format!("{mul} M + {square} S + {invert} I in F_q");
     rows.push(row("cost of the loop", count(cost.miller.count)));
     rows.push(row("cost of the rest", count(cost.final_exponent.count)));
+    let security = curve.security();
+    let sentences = security.note.replace(". ", ".\n");
+    rows.push(row("security", format!("about {} bits\n{sentences}", security.bits)));
     rows
 }
 
@@ -59,6 +74,24 @@ fn report(curve: &Curve, pairing: &Pairing) -> Value {
         curve.facts().into_iter().map(|(label, text)| (label.into(), text.into())).collect();
     let parameters: Map<_, _> =
         pairing.parameters().into_iter().map(|(name, value)| (name, value.to_string().into())).collect();
+    let mut report = numbers(curve);
+    report["facts"] = facts.into();
+    report["pairing"] = json!({
+        "kind": pairing.options().kind.name(),
+        "parameters": parameters,
+        "explain": pairing.explain(),
+        "cost": crate::output::cost(&pairing.cost()),
+    });
+    report
+}
+
+/// What defines the curve, and its security.
+pub(crate) fn numbers(curve: &Curve) -> Value {
+    let security = curve.security();
+    let cofactor = |cofactor: &Cofactor| {
+        let value = json!({ "value": cofactor.value.to_string(), "small_factors": cofactor.small_factors });
+        (cofactor.group.to_owned(), value)
+    };
     json!({
         "name": curve.name(),
         "equation": curve.description().equation(),
@@ -69,12 +102,13 @@ fn report(curve: &Curve, pairing: &Pairing) -> Value {
         "genus": curve.genus(),
         "order": curve.order().to_string(),
         "extension": decimals(curve.extension()),
-        "facts": facts,
-        "pairing": {
-            "kind": pairing.options().kind.name(),
-            "parameters": parameters,
-            "explain": pairing.explain(),
-            "cost": crate::output::cost(&pairing.cost()),
+        "security": {
+            "bits": security.bits,
+            "rho_bits": security.rho_bits,
+            "field_bits": security.field_bits,
+            "broken": security.broken,
+            "note": security.note,
+            "cofactors": security.cofactors.iter().map(cofactor).collect::<Map<_, _>>(),
         },
     })
 }

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod completions;
 mod curves;
+mod generate;
 mod inspect;
 mod output;
 mod pair;
@@ -29,7 +30,8 @@ The exit status is 0, or 1 if `check` finds that the product is not 1, or 2 on a
 Examples:
   pairwright pair bls12-381
   pairwright inspect bn254
-  pairwright curves --json";
+  pairwright generate bn --security 128 -o mine.toml
+  pairwright pair mine.toml --pairing tate --json";
 
 /// Fast cryptographic pairings on any pairing-friendly curve
 #[derive(Parser)]
@@ -48,6 +50,7 @@ enum Command {
     Check(check::Check),
     Inspect(inspect::Inspect),
     Compare(compare::Compare),
+    Generate(generate::Generate),
     Curves(curves::Curves),
     Completions(completions::Completions),
 }
@@ -59,6 +62,7 @@ impl Command {
             Self::Check(command) => return command.run(output),
             Self::Inspect(command) => command.run(output)?,
             Self::Compare(command) => command.run(output)?,
+            Self::Generate(command) => command.run(output)?,
             Self::Curves(command) => command.run(output)?,
             Self::Completions(command) => command.run(output)?,
         }

@@ -15,7 +15,7 @@ of its coefficients, constant term first.
 
 Examples:
   pairwright pair bls12-381
-  pairwright pair toy-k2 --pairing weil --digits binary --json
+  pairwright pair toy-k2 --pairing weil --json
   echo '{"P": [1, 2], "Q": null}' | pairwright pair bn254 -"#;
 
 /// Pair the points of a file, or the generators

@@ -17,6 +17,7 @@ mod distortion;
 mod elliptic;
 mod encoding;
 mod genus2;
+mod export;
 mod group;
 mod hash;
 mod pairing;
@@ -25,17 +26,23 @@ mod random;
 mod setup;
 mod trace;
 mod variety;
+mod workshop;
 
 pub use curve::Curve;
 pub use encoding::{Format, UncheckedPoint};
 pub use genus2::CurvePoint;
 pub use group::{FixedBase, Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use hash::{Item, expand_message_xmd};
+pub use export::Language;
+pub use group::{Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use num_bigint::{BigInt, BigUint};
 pub use pairing::{
     Argument, Comparison, Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part,
 };
 pub use pairwright_engine::{Backend, Count, StepCount, Tally};
+pub use pairwright_params::family::Family;
+pub use pairwright_params::generate::{Options as SearchOptions, Progress, families};
+pub use pairwright_params::security::{Cofactor, Security};
 pub use pairwright_params::{Description, Error, ErrorKind, Result, catalogue};
 pub use trace::{Trace, TraceArgument, XOnly};
 pub use variety::Side;

@@ -60,3 +60,9 @@ pub(crate) fn thread_count(threads: Option<BigInt>) -> PyResult<usize> {
         Some(_) => Err(LimitError::new_err("threads must be between 1 and 1024, or None for all cores")),
     }
 }
+
+/// An option as the unsigned machine integer that the library takes.
+pub(crate) fn bounded<T: TryFrom<BigInt>>(name: &str, Integer(value): Integer) -> PyResult<T> {
+    let bits = 8 * size_of::<T>();
+    value.try_into().map_err(|_| LimitError::new_err(format!("{name} must be at least 0 and below 2^{bits}")))
+}

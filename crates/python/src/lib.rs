@@ -17,6 +17,7 @@ mod scalar;
 mod target;
 mod trace;
 mod variants;
+mod workshop;
 
 use std::ffi::OsString;
 
@@ -66,6 +67,8 @@ mod _native {
     use crate::target::{Gt, TargetGroup};
     #[pymodule_export]
     use crate::trace::{Trace, XOnly};
+    #[pymodule_export]
+    use crate::workshop::{Family, Security, families};
 
     #[pymodule_init]
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
