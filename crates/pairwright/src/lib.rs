@@ -16,8 +16,8 @@ mod digits;
 mod distortion;
 mod elliptic;
 mod encoding;
-mod genus2;
 mod export;
+mod genus2;
 mod group;
 mod hash;
 mod pairing;
@@ -30,11 +30,10 @@ mod workshop;
 
 pub use curve::Curve;
 pub use encoding::{Format, UncheckedPoint};
+pub use export::Language;
 pub use genus2::CurvePoint;
 pub use group::{FixedBase, Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use hash::{Item, expand_message_xmd};
-pub use export::Language;
-pub use group::{Group, Gt, Point, Scalar, Scalars, TargetGroup};
 pub use num_bigint::{BigInt, BigUint};
 pub use pairing::{
     Argument, Comparison, Convention, Coordinates, Cost, Digits, Kind, Miller, Options, Pairing, Part,

@@ -208,7 +208,9 @@ fn search_options(keywords: Option<Bound<PyDict>>) -> PyResult<(SearchOptions, O
                 options
             }
             _ => {
-                return Err(ChoiceError::new_err(format!("unknown option {name}; the options are {OPTIONS}")));
+                return Err(ChoiceError::new_err(format!(
+                    "unknown option {name}; the options are {OPTIONS}"
+                )));
             }
         };
     }
