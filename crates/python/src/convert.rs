@@ -4,7 +4,7 @@ use pairwright::{BigInt, BigUint};
 use pairwright_params::parse_integer;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyFrozenSet, PyMemoryView, PySet, PyString};
 
 use crate::error::{ElementError, Failure, LimitError};
 
@@ -35,6 +35,20 @@ impl FromPyObject<'_, '_> for Element {
         };
         let items = items(&value)?.unwrap_or_else(|| vec![value.to_owned()]);
         items.iter().map(coefficient).collect::<PyResult<_>>().map(Self)
+    }
+}
+
+/// `bytes`, a `bytearray`, or anything else with the buffer protocol.
+pub(crate) struct Bytes(pub Vec<u8>);
+
+impl FromPyObject<'_, '_> for Bytes {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self(match value.cast::<PyBytes>() {
+            Ok(bytes) => bytes.as_bytes().to_vec(),
+            Err(_) => PyMemoryView::from(&value)?.call_method0("tobytes")?.extract()?,
+        }))
     }
 }
 

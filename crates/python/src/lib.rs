@@ -7,7 +7,9 @@
 mod convert;
 mod cost;
 mod curve;
+mod encoding;
 mod error;
+mod hash;
 mod interrupt;
 mod multiples;
 mod pairing;
@@ -54,7 +56,11 @@ mod _native {
     #[pymodule_export]
     use crate::curve::Curve;
     #[pymodule_export]
+    use crate::encoding::UncheckedPoint;
+    #[pymodule_export]
     use crate::error::{ChoiceError, CurveError, ElementError, Error, LimitError, ParseError};
+    #[pymodule_export]
+    use crate::hash::expand_message_xmd;
     #[pymodule_export]
     use crate::multiples::{FixedGt, FixedPoint};
     #[pymodule_export]

@@ -1,7 +1,5 @@
-//! Pickling. A curve travels as the text of its file, and all else as a call on its curve, so that
+//! Pickling. A curve travels as its name or the text of its file, and all else as a call on its curve, so that
 //! what arrives is checked like any other input.
-
-use std::sync::{Mutex, PoisonError};
 
 use pairwright::Side;
 use pyo3::IntoPyObjectExt;
@@ -13,9 +11,6 @@ use crate::error::Result;
 use crate::pairing::Pairing;
 use crate::point::{Group, Point};
 use crate::target::{Gt, TargetGroup};
-
-/// A process remembers this many unpickled curves, so that a worker sets each up only once.
-const KEPT_CURVES: usize = 16;
 
 /// What `__reduce__` returns: a function and its arguments.
 pub(crate) type Reduced<'py> = PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)>;
@@ -39,22 +34,13 @@ pub(crate) fn attribute<'py>(py: Python<'py>, curve: &pairwright::Curve, name: &
 impl Curve {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         // A pickle of many points holds an interned text only once.
-        let text = PyString::intern(py, &self.0.description().to_toml());
+        let text = PyString::intern(py, &self.0.to_text());
         method_call(py, py.get_type::<Self>(), "_unpickle", (text,))
     }
 
     #[staticmethod]
     fn _unpickle(py: Python, text: &str) -> Result<Self> {
-        static KEPT: Mutex<Vec<(String, pairwright::Curve)>> = Mutex::new(Vec::new());
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, curve)) = kept().iter().find(|(known, _)| known == text) {
-            return Ok(Self(curve.clone()));
-        }
-        let curve = Self::parse(py, text)?;
-        let mut kept = kept();
-        kept.insert(0, (text.to_owned(), curve.0.clone()));
-        kept.truncate(KEPT_CURVES);
-        Ok(curve)
+        Ok(Self(py.detach(|| pairwright::Curve::from_text(text))?))
     }
 }
 

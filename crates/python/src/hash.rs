@@ -1,0 +1,133 @@
+//! Hashing to the groups, and from GT to keys.
+
+use pairwright::{BigInt, BigUint, Item};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList, PyString, PyTuple};
+
+use crate::convert::{Bytes, Element};
+use crate::encoding::UncheckedPoint;
+use crate::error::{LimitError, Result};
+use crate::point::{Group, Point};
+use crate::scalar::{Scalar, Scalars};
+use crate::target::{Gt, TargetGroup};
+
+/// A list may hold itself.
+const DEEPEST: usize = 64;
+
+/// Anything that can be hashed.
+struct Message(Item<'static>);
+
+/// Bytes, or text as UTF-8.
+struct Text(Vec<u8>);
+
+fn item(value: &Bound<PyAny>, depth: usize) -> PyResult<Item<'static>> {
+    Ok(if let Ok(text) = value.cast::<PyString>() {
+        Item::Text(text.to_cow()?.into_owned().into())
+    } else if value.is_instance_of::<PyInt>() {
+        Item::Integer(value.extract()?)
+    } else if let Ok(n) = value.cast::<Scalar>() {
+        (&n.get().0).into()
+    } else if let Ok(point) = value.cast::<Point>() {
+        (&point.get().0).into()
+    } else if let Ok(g) = value.cast::<Gt>() {
+        (&g.get().0).into()
+    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        if depth == DEEPEST {
+            return Err(LimitError::new_err(format!("the message is nested more than {DEEPEST} deep")));
+        }
+        Item::List(value.try_iter()?.map(|part| item(&part?, depth + 1)).collect::<PyResult<_>>()?)
+    } else if let Ok(Bytes(bytes)) = value.extract() {
+        Item::Bytes(bytes.into())
+    } else {
+        let name = value.get_type().name()?;
+        let kinds = "bytes, str, int, a scalar, a group element, or a list or tuple of those";
+        return Err(PyTypeError::new_err(format!("a message is {kinds}, not {name}")));
+    })
+}
+
+impl FromPyObject<'_, '_> for Message {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        item(&value, 0).map(Self)
+    }
+}
+
+impl FromPyObject<'_, '_> for Text {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self(match value.cast::<PyString>() {
+            Ok(text) => text.to_cow()?.as_bytes().to_vec(),
+            Err(_) => value.extract::<Bytes>()?.0,
+        }))
+    }
+}
+
+/// A count that the library takes as the type `T`.
+fn size<T: TryFrom<BigInt>>(what: &str, n: BigInt) -> PyResult<T> {
+    n.try_into().map_err(|_| LimitError::new_err(format!("{what} is negative or too large")))
+}
+
+/// RFC 9380's `expand_message_xmd` with SHA-256: up to 8160 uniform bytes.
+#[pyfunction]
+pub(crate) fn expand_message_xmd(
+    message: &Bound<PyAny>,
+    dst: &Bound<PyAny>,
+    length: BigInt,
+) -> Result<Vec<u8>> {
+    let (message, dst): (Text, Text) = (message.extract()?, dst.extract()?);
+    Ok(pairwright::expand_message_xmd(&message.0, &dst.0, size("length", length)?)?)
+}
+
+#[pymethods]
+impl Group {
+    /// RFC 9380's `hash_to_curve`: a uniform element whose logarithm nobody knows.
+    ///
+    /// The message is bytes or text, or else an integer, an element or a list, which is framed by type
+    /// and length. The domain separation tag `dst` names the protocol and the purpose.
+    fn hash(&self, py: Python, message: Message, dst: Text) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.hash(message.0, &dst.0))?))
+    }
+
+    /// RFC 9380's `encode_to_curve`. It is faster than `hash`, but no random oracle.
+    fn hash_nonuniform(&self, py: Python, message: Message, dst: Text) -> Result<Point> {
+        Ok(Point(py.detach(|| self.0.hash_nonuniform(message.0, &dst.0))?))
+    }
+
+    /// RFC 9380's `hash_to_field`: up to 255 elements of the field of this group's coordinates.
+    fn hash_to_field(&self, message: Text, dst: Text, count: BigInt) -> Result<Vec<Vec<BigUint>>> {
+        Ok(self.0.hash_to_field(&message.0, &dst.0, size("count", count)?)?)
+    }
+
+    /// RFC 9380's `map_to_curve`, for one element of that field.
+    fn map_to_curve(&self, py: Python, u: Element) -> Result<UncheckedPoint> {
+        Ok(UncheckedPoint(py.detach(|| self.0.map_to_curve(&u.0))?))
+    }
+}
+
+#[pymethods]
+impl Scalars {
+    /// RFC 9380's `hash_to_field` for the modulus r. It takes the same messages as `Group.hash`.
+    fn hash(&self, message: Message, dst: Text) -> Result<Scalar> {
+        Ok(Scalar(self.0.hash(message.0, &dst.0)?))
+    }
+}
+
+#[pymethods]
+impl TargetGroup {
+    /// A uniform element whose logarithm nobody knows. It takes the same messages as `Group.hash`.
+    fn hash(&self, py: Python, message: Message, dst: Text) -> Result<Gt> {
+        Ok(Gt(py.detach(|| self.0.hash(message.0, &dst.0))?))
+    }
+}
+
+#[pymethods]
+impl Gt {
+    /// A key of up to 8160 bytes, under the domain separation tag `dst`.
+    #[pyo3(signature = (dst, length=BigInt::from(32)), text_signature = "($self, dst, length=32)")]
+    fn derive_key(&self, dst: Text, length: BigInt) -> Result<Vec<u8>> {
+        Ok(self.0.derive_key(&dst.0, size("length", length)?)?)
+    }
+}
