@@ -2,6 +2,8 @@
 //!
 //! A chain is planned on integers, where it can be costed and checked, and then run on elements.
 
+mod radix;
+
 use std::collections::BinaryHeap;
 
 use num_bigint::{BigInt, BigUint};
@@ -30,6 +32,11 @@ pub(crate) trait Law<'a> {
             a.clone()
         };
         counts.iter().map(next).collect()
+    }
+
+    /// p a, for a small characteristic p.
+    fn times(&self, a: Self::Element, p: u32) -> Self::Element {
+        (2..p).fold(self.double(a.clone()), |sum, _| self.add(sum, a.clone()))
     }
 }
 
@@ -69,6 +76,7 @@ enum Link {
         run: usize,
         result: usize,
     },
+    Times(usize, u32),
 }
 
 /// A value of a chain. `None` is the identity.
@@ -187,6 +195,7 @@ impl Chain {
             Link::Frobenius(..) => self.costs.frobenius,
             Link::Run { run, result: 0, .. } => self.run_cost(&self.runs[*run]).unwrap_or(0),
             Link::Run { .. } => 0,
+            Link::Times(..) => self.costs.add / 4,
         };
         self.links.iter().map(cost).sum()
     }
@@ -220,6 +229,7 @@ impl Chain {
                     }
                     doublings[result].clone()
                 }
+                Link::Times(a, p) => law.times(value(a), p),
             });
         }
         values.swap_remove(last)

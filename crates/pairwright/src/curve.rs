@@ -16,7 +16,7 @@ use crate::pairing::{FinalExponent, Options, Pairing, Plan, Rule};
 use crate::setup::Setting;
 use crate::trace::Traces;
 use crate::variety::{Side, Stored, Variety};
-use crate::{backend, elliptic, genus2};
+use crate::{backend, elliptic, genus2, supersingular};
 
 /// A curve keeps at most this many planned pairings.
 const KEPT_PLANS: usize = 64;
@@ -78,7 +78,8 @@ impl Curve {
         let (setting, variety) = match (checked.genus, checked.n) {
             (1, 1) if !description.composite => elliptic::set_up(&description, &checked, backend)?,
             (2, 1) if !description.composite => genus2::set_up(&description, &checked, backend)?,
-            _ => refuse!(Curve, "only curves over prime fields with a prime r are supported"),
+            (_, 2..) => supersingular::set_up(&description, &checked, backend)?,
+            _ => refuse!(Curve, "only curves with a prime r are supported"),
         };
         description.order = Some(checked.order);
         description.extension = Some(setting.extension.clone());

@@ -1,6 +1,7 @@
-//! Expansions of public integers in base 2.
+//! Expansions of public integers in base 2, or in that of a small characteristic.
 
 use num_bigint::{BigInt, Sign};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 /// The digits of n, least significant first and without leading zeros. Each is zero or odd, and
 /// of any `width` in a row at most one is not zero.
@@ -23,6 +24,22 @@ pub(crate) fn recode(n: &BigInt, width: u32, signed: bool) -> Vec<i32> {
         position += u64::from(width);
     }
     digits.truncate(digits.iter().rposition(|&digit| digit != 0).map_or(0, |top| top + 1));
+    digits
+}
+
+/// Like [`recode`] in base p: each digit is zero or prime to p, and below p^width or half of that.
+pub(crate) fn recode_in_base(n: &BigInt, p: u32, width: u32, signed: bool) -> Vec<i32> {
+    let (modulus, sign) = (p.pow(width) as i32, if n.is_negative() { -1 } else { 1 });
+    let (mut digits, mut rest) = (Vec::new(), n.abs());
+    while !rest.is_zero() {
+        let digit = match (&rest % modulus).to_i32().expect("a residue is small") {
+            window if window % p as i32 == 0 => 0,
+            window if signed && 2 * window > modulus => window - modulus,
+            window => window,
+        };
+        rest = (rest - digit) / p;
+        digits.push(sign * digit);
+    }
     digits
 }
 

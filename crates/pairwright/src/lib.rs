@@ -24,6 +24,7 @@ mod pairing;
 mod parallel;
 mod random;
 mod setup;
+mod supersingular;
 mod trace;
 mod variety;
 mod workshop;

@@ -183,6 +183,12 @@ impl<'a> El<'a> {
         }
     }
 
+    /// self^p for a small characteristic p, which takes no product.
+    pub fn pth_power(self) -> Self {
+        let powers = self.map(|symbol| self.algebra.recorder.frobenius(symbol));
+        powers.transform(self.algebra.tower.pth_powers()).at_degree(self.degree())
+    }
+
     /// The conjugate over F_{q^(k/2)}, for even k.
     pub fn conjugate(self) -> Self {
         self.frobenius(self.algebra.tower.degree() / 2)

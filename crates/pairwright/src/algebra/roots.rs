@@ -1,4 +1,4 @@
-//! Square roots of public elements of a tower over a prime field.
+//! Square roots of public elements of a tower of odd characteristic.
 
 use num_bigint::{BigInt, BigUint};
 use pairwright_params::integers::sqrt_mod;
@@ -11,7 +11,7 @@ impl Tower {
     pub fn sqrt_vartime(&self, a: &[BigUint]) -> Option<Coefficients> {
         let level = self.level_of(a.len());
         if level == 0 || is_zero(a) {
-            return resized(&[sqrt_mod(&a[0], self.field.q())?], a.len());
+            return resized(&[self.base_root(&a[0])?], a.len());
         }
         let (degree, block) = (self.levels[level - 1].degree, self.degrees[level - 1]);
         if degree == 2 {
@@ -19,6 +19,17 @@ impl Tower {
         } else {
             self.odd_root(degree, block, a)
         }
+    }
+
+    /// A root in F_q. For q = 5^n with odd n, a^((q + 3)/8) is a root of a or of -a, and 2 is one of -1.
+    fn base_root(&self, a: &BigUint) -> Option<BigUint> {
+        let (q, plain) = (self.field.q(), self.field.plain());
+        let root = match self.small_characteristic() {
+            None => return sqrt_mod(a, q),
+            Some(5) => plain.power(a, &((q + 3u8) >> 3)),
+            Some(_) => plain.power(a, &((q + 1u8) >> 2)),
+        };
+        [plain.add(&root, &root), root].into_iter().find(|root| plain.multiply(root, root) == *a)
     }
 
     /// (x + y s)^2 = u + v s with s^2 = xi gives x^2 = (u ± sqrt(u^2 - xi v^2))/2 and y = v/2x.

@@ -48,6 +48,7 @@ pub(crate) struct Tower {
     pub degrees: Vec<usize>,
     pub(super) library: Library,
     frobenius: Vec<OnceLock<Matrix>>,
+    pth_powers: OnceLock<Matrix>,
 }
 
 impl Tower {
@@ -55,7 +56,14 @@ impl Tower {
         let mut degrees = vec![1];
         levels.iter().for_each(|level| degrees.push(degrees[degrees.len() - 1] * level.degree));
         let frobenius = (0..degrees[levels.len()]).map(|_| OnceLock::new()).collect();
-        Self { field: field.clone(), levels, degrees, library: Library::default(), frobenius }
+        Self {
+            field: field.clone(),
+            levels,
+            degrees,
+            library: Library::default(),
+            frobenius,
+            pth_powers: OnceLock::new(),
+        }
     }
 
     /// F_q[w] / (modulus).
@@ -126,6 +134,20 @@ impl Tower {
             };
             let images: Vec<Coefficients> = self.degrees[..self.levels.len()].iter().map(image).collect();
             self.homomorphism(&self.levels, &images)
+        })
+    }
+
+    /// p, if q is a higher power of it.
+    pub fn small_characteristic(&self) -> Option<u32> {
+        u32::try_from(self.field.p()).ok().filter(|_| self.field.p() != self.field.q())
+    }
+
+    /// The matrix whose columns are the p-th powers of the basis, for a small characteristic p.
+    pub(super) fn pth_powers(&self) -> &Matrix {
+        self.pth_powers.get_or_init(|| {
+            let p = self.small_characteristic().expect("the characteristic is small");
+            let power = |i| self.fold([&unit_vector(i, self.degree())], |[x]| (1..p).fold(x, |y, _| y * x));
+            Matrix::from_columns(&(0..self.degree()).map(power).collect::<Vec<_>>())
         })
     }
 

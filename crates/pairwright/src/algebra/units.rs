@@ -65,7 +65,10 @@ impl<'a> Units<'a> {
     pub fn power(self, f: El<'a>, exponent: &BigUint) -> El<'a> {
         let mut chain =
             Chain::new(if self.cyclotomic { self.algebra.tower.cyclotomic_costs() } else { Costs::FIELD });
-        let power = chain.multiple(Chain::START, &exponent.clone().into());
+        let power = match self.algebra.tower.small_characteristic() {
+            Some(p) => chain.combine_in_base(Chain::START, &[exponent.clone().into()], p),
+            None => chain.multiple(Chain::START, &exponent.clone().into()),
+        };
         chain.run(power, &self, f).at_degree(f.degree())
     }
 }
@@ -91,6 +94,10 @@ impl<'a> Law<'a> for Units<'a> {
 
     fn frobenius(&self, f: El<'a>, power: usize) -> El<'a> {
         Units::frobenius(*self, f, power)
+    }
+
+    fn times(&self, f: El<'a>, _: u32) -> El<'a> {
+        self.algebra.step("p-th power", (), f, El::pth_power)
     }
 
     /// Only chains with [`Tower::compressed_costs`] ask for this, and they run in the cyclotomic subgroup.

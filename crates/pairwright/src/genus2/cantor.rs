@@ -102,6 +102,6 @@ impl<'a> Law<'a> for Cantor<'a> {
 }
 
 /// The product of the values of g0 + g1 x at the roots of x^2 + u1 x + u0.
-pub(super) fn resultant<'a>([g0, g1]: [El<'a>; 2], [u0, u1]: [El<'a>; 2]) -> El<'a> {
+pub(crate) fn resultant<'a>([g0, g1]: [El<'a>; 2], [u0, u1]: [El<'a>; 2]) -> El<'a> {
     g0 * (g0 - u1 * g1) + u0 * g1.square()
 }

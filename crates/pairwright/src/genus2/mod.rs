@@ -33,11 +33,15 @@ use crate::pairing::{Method, Options};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Stored, Variety};
 use cantor::Class;
+pub(crate) use cantor::resultant;
 use distortion::FifthRootMap;
 use generator::Frobenius;
-use model::Model;
+pub(crate) use law::{Divisor, GroupLaw, Line};
+pub(crate) use model::Model;
+pub(crate) use plain::PlainLoop;
 pub use point::CurvePoint;
-use subgroup::{Multiplier, Subgroup};
+use subgroup::Multiplier;
+pub(crate) use subgroup::Subgroup;
 
 pub(crate) struct Jacobian {
     pub setting: Arc<Setting>,
@@ -59,9 +63,15 @@ impl Jacobian {
     pub fn new(description: &Description, checked: &Checked, backend: Backend) -> Result<Self> {
         let twist_degree = if checked.k.is_multiple_of(2) { 2 } else { 1 };
         let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
-        let groups = [Side::G1, Side::G2].map(|side| Subgroup::new(Model::new(&setting, description, side)));
-        generator::check_order(&groups[0].model)?;
-        Ok(Self { setting, groups, component: OnceLock::new() })
+        let jacobian = Self::over(&setting, description);
+        generator::check_order(jacobian.model(Side::G1))?;
+        Ok(jacobian)
+    }
+
+    /// In a given setting, whose order is known to be right.
+    pub fn over(setting: &Arc<Setting>, description: &Description) -> Self {
+        let groups = [Side::G1, Side::G2].map(|side| Subgroup::new(Model::new(setting, description, side)));
+        Self { setting: setting.clone(), groups, component: OnceLock::new() }
     }
 
     pub fn model(&self, side: Side) -> &Model {

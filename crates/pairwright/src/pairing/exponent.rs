@@ -19,6 +19,8 @@ use crate::setup::{Setting, cyclotomic_polynomial, horner};
 pub(crate) struct FinalExponent {
     setting: Arc<Setting>,
     genus: usize,
+    /// Whether the exponent is (q^k - 1)/N, for the order N, in place of e.
+    is_over_order: bool,
     seed: OnceLock<Option<Seed>>,
     hard: OnceLock<Hard>,
 }
@@ -31,14 +33,27 @@ struct Hard {
 
 impl FinalExponent {
     pub fn new(setting: &Arc<Setting>, genus: usize) -> Self {
-        Self { setting: setting.clone(), genus, seed: OnceLock::new(), hard: OnceLock::new() }
+        Self {
+            setting: setting.clone(),
+            genus,
+            is_over_order: false,
+            seed: OnceLock::new(),
+            hard: OnceLock::new(),
+        }
+    }
+
+    /// The exponent (q^k - 1)/N, in small characteristic.
+    pub fn over_order(&self) -> Self {
+        Self { is_over_order: true, ..Self::new(&self.setting, self.genus) }
     }
 
     /// The polynomial family that the curve belongs to, if it is a known one.
     pub fn seed(&self) -> Option<&Seed> {
         let Setting { q, r, order, k, .. } = &*self.setting;
-        let find =
-            || recognise(q.magnitude(), r.magnitude(), order.magnitude(), *k).filter(|_| self.genus == 1);
+        let find = || {
+            recognise(q.magnitude(), r.magnitude(), order.magnitude(), *k)
+                .filter(|_| self.genus == 1 && q.magnitude() == self.setting.field().p())
+        };
         self.seed.get_or_init(find).as_ref()
     }
 
@@ -56,7 +71,8 @@ impl FinalExponent {
     pub fn explain(&self) -> String {
         let Hard { method, chain, .. } = self.hard();
         let (squarings, products) = chain.lengths();
-        format!("e = (q^k - 1)/r exactly; hard part {method}, {squarings} squarings and {products} products")
+        let exponent = if self.is_over_order { "(q^k - 1)/N" } else { "e = (q^k - 1)/r" };
+        format!("{exponent} exactly; hard part {method}, {squarings} squarings and {products} products")
     }
 
     /// First the power q^(k/l) - 1 for the least prime l of k, which takes the one division. What
@@ -86,6 +102,9 @@ impl FinalExponent {
 
     fn hard(&self) -> &Hard {
         self.hard.get_or_init(|| {
+            if let Some(p) = self.setting.tower.small_characteristic() {
+                return self.by_characteristic(p);
+            }
             let Setting { q, r, tower, .. } = &*self.setting;
             let (order, costs) = (self.setting.cyclotomic_order(), tower.cyclotomic_costs());
             let h = &order / r;
@@ -121,6 +140,18 @@ impl FinalExponent {
             );
             best
         })
+    }
+
+    /// On the supersingular curves of characteristic p, Phi_k(q)/N has few digits in base p. The
+    /// cofactor N/r follows.
+    fn by_characteristic(&self, p: u32) -> Hard {
+        let Setting { q, r, order, tower, .. } = &*self.setting;
+        let (mut chain, units) = (Chain::new(tower.cyclotomic_costs()), self.setting.cyclotomic_order());
+        let divisor = if self.is_over_order { order } else { r };
+        let short = chain.combine_in_base(Chain::START, &base_digits(&(&units / order), q, true), p);
+        let result = chain.combine_in_base(short, &[order / divisor], p);
+        assert_eq!(chain.exponent(result, q) * divisor, units, "the chain computes the hard part");
+        Hard { method: format!("by {} powers by {p}", chain.shifts()), chain, result }
     }
 
     /// Hayashida, Hayasaka and Teruya, *Efficient final exponentiation via cyclotomic structure for

@@ -23,7 +23,9 @@ pub use cost::{Cost, Part};
 pub(crate) use exponent::FinalExponent;
 pub(crate) use fraction::Fraction;
 pub(crate) use function::MAX_LOOP_BITS;
-pub(crate) use miller::{Accuracy, Driver, Factor, Memo, Multiple, Staged, Track, Walk, miller};
+pub(crate) use miller::{
+    Accuracy, Driver, Factor, Inseparable, Memo, Multiple, Staged, Track, Walk, miller, miller_by_chain,
+};
 pub use options::{Argument, Convention, Coordinates, Digits, Kind, Miller, Options};
 pub(crate) use options::{Choice, named};
 pub(crate) use plan::{Method, Pair, Plan};

@@ -44,6 +44,11 @@ pub(crate) trait Method: Send + Sync {
     /// Whether the final exponent follows.
     fn is_reduced(&self) -> bool;
 
+    /// Whether that is (q^k - 1)/N for the order N, in small characteristic, because the loop runs over N.
+    fn divides_by_order(&self) -> bool {
+        false
+    }
+
     /// The length of the longest loop.
     fn loop_bits(&self) -> u64;
 
@@ -69,6 +74,16 @@ pub(crate) trait Method: Send + Sync {
     /// The same pairing with its loops at the image of a second argument, if that need not lie in G2.
     fn at(&self, _argument: Argument, _map: &dyn Distortion) -> Option<Box<dyn Method>> {
         None
+    }
+
+    /// The same pairing of two single points, with the final exponent (q^k - 1)/N for the order N.
+    fn at_single_points(&self, _map: &dyn Distortion) -> Option<Box<dyn Method>> {
+        None
+    }
+
+    /// The element of GT that one of its values stands for.
+    fn project(&self, value: &[u64]) -> Stored {
+        value.to_vec()
     }
 
     /// f^e, if it has a way of its own.
@@ -110,8 +125,8 @@ pub(crate) struct Plan {
     lines: [OnceLock<Routine>; 2],
     merge: OnceLock<Routine>,
     finish: OnceLock<Routine>,
-    /// For each [`Argument`].
-    others: [OnceLock<Option<Box<Plan>>>; 3],
+    /// For each [`Argument`], and then for two single points.
+    others: [OnceLock<Option<Box<Plan>>>; 4],
 }
 
 impl Plan {
@@ -121,6 +136,8 @@ impl Plan {
         let (whole, millers, lines, merge, finish, others) = Default::default();
         let shapes = [Side::G1, Side::G2].map(|side| curve.variety.points(side).shape());
         let (setting, final_exponent) = (curve.setting.clone(), curve.final_exponent.clone());
+        let final_exponent =
+            if method.divides_by_order() { Arc::new(final_exponent.over_order()) } else { final_exponent };
         Ok(Self {
             options,
             method,
@@ -156,6 +173,15 @@ impl Plan {
             Some(Box::new(plan))
         };
         self.others[argument as usize].get_or_init(plan).as_deref()
+    }
+
+    /// The plan that takes two single points.
+    pub fn at_single_points(&self, curve: &Inner, map: &dyn Distortion) -> Option<&Self> {
+        let plan = || {
+            let plan = Self::new(curve, self.options.clone(), self.method.at_single_points(map)?).ok()?;
+            Some(Box::new(Self { shapes: [vec![1; 2], vec![1; 2]], ..plan }))
+        };
+        self.others[3].get_or_init(plan).as_deref()
     }
 
     /// The pairing of each pair.

@@ -23,7 +23,7 @@ pub(super) fn cheapest_tower(user: &Tower, twist_degree: usize) -> (Vec<Level>, 
     let (field, k) = (&user.field, user.degree());
     let degree = binomial_degree(field.q(), k);
     let is_cheap = degree == 1 && (user.levels[0].is_sparse(field) || k * k > ROOT_SEARCH_LIMIT);
-    if is_cheap || field.p() != field.q() {
+    if is_cheap {
         return (user.levels.clone(), Matrix::identity(k));
     }
     let mut search = Search { user, rng: ChaCha8Rng::seed_from_u64(0) };

@@ -11,9 +11,9 @@ use pairwright_params::integers::prime_factors;
 use crate::algebra::{Coefficients, Tower};
 
 /// The modulus of a curve that names none: the first irreducible w^k + g(w), where the
-/// coefficients of g are the digits of 1, 2, 3, ... in base min(q, 1024). This rule is fixed.
+/// coefficients of g are the digits of 1, 2, 3, ... in base min(p, 1024). This rule is fixed.
 pub(crate) fn default_modulus(field: &Arc<Field>, k: usize) -> Coefficients {
-    let base = field.q().to_u64().map_or(1024, |q| q.min(1024));
+    let base = field.p().to_u64().map_or(1024, |p| p.min(1024));
     let candidate = |n: u64| -> Coefficients {
         let digits = std::iter::successors(Some(n), |rest| Some(rest / base)).map(|rest| rest % base);
         digits.take(k).chain([1]).map(BigUint::from).collect()

@@ -64,6 +64,7 @@ pub(super) fn explain(tower: &Tower) -> String {
             [(0, xi)] if !is_zero(&xi[1..]) => {
                 polynomial(&xi.iter().step_by(tower.degrees[i - 1]).cloned().collect::<Vec<_>>(), i - 1)
             }
+            [(0, xi), (1, _)] if !is_zero(&xi[1..]) => format!("{} + {}", name(i), polynomial(xi, i - 1)),
             _ if !level.is_sparse(&tower.field) => "a dense polynomial".to_owned(),
             tail => {
                 let mut c = vec![BigUint::ZERO; level.degree];

@@ -3,13 +3,16 @@
 mod embedding;
 mod extension;
 mod levels;
+mod subfield;
+
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use pairwright_engine::{Backend, Field};
 use pairwright_params::integers::cyclotomic;
 use pairwright_params::{Checked, Description, Result, refuse};
 
-use crate::algebra::{Coefficients, Matrix, Tower};
+use crate::algebra::{Coefficients, Level, Matrix, Tower};
 
 pub(crate) struct Setting {
     pub q: BigInt,
@@ -33,15 +36,38 @@ impl Setting {
         twist_degree: usize,
         backend: Backend,
     ) -> Result<Self> {
+        let field = Field::prime(&description.p, backend, 8 * checked.k);
+        Self::with_tower(description, checked, field, |user| embedding::cheapest_tower(user, twist_degree))
+    }
+
+    /// For q = p^n with n prime to k, and a tower whose levels have their coefficients in F_p.
+    pub fn small_characteristic(
+        description: &Description,
+        checked: &Checked,
+        levels: Vec<Level>,
+        backend: Backend,
+    ) -> Result<Self> {
+        let digit = |n: &BigUint| u32::try_from(n).expect("the characteristic is small");
+        let base: Vec<u32> = description.base.iter().flatten().map(digit).collect();
+        let field = Field::packed(digit(&description.p), &base, backend);
+        Self::with_tower(description, checked, field, |user| (levels.clone(), subfield::embed(user, &levels)))
+    }
+
+    /// `find` gives the levels of a tower in the user's field, and the matrix to the user's basis.
+    fn with_tower(
+        description: &Description,
+        checked: &Checked,
+        field: Arc<Field>,
+        find: impl FnOnce(&Tower) -> (Vec<Level>, Matrix),
+    ) -> Result<Self> {
         let k = checked.k;
-        let field = Field::prime(&description.p, backend, 8 * k);
         let extension =
             description.extension.clone().unwrap_or_else(|| extension::default_modulus(&field, k));
         let user = Tower::modulo(&field, &extension);
         if description.extension.is_some() && !extension::is_irreducible(&user, &extension) {
             refuse!(Curve, "the extension modulus is reducible over F_q");
         }
-        let (levels, to_user) = embedding::cheapest_tower(&user, twist_degree);
+        let (levels, to_user) = find(&user);
         let to_tower = to_user.inverse(&field).expect("an embedding of fields is injective");
         let (q, r, order) =
             (checked.q.clone().into(), description.r.clone().into(), checked.order.clone().into());

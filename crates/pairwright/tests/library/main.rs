@@ -12,6 +12,7 @@ mod precompiles;
 mod products;
 mod refusals;
 mod scalars;
+mod small_characteristic;
 mod traces;
 mod unseen_curves;
 mod variants;

@@ -5,6 +5,7 @@
 
 mod boxall;
 mod boxall_even;
+mod chained;
 mod classic;
 mod conjugate;
 mod denominator_free;
@@ -20,6 +21,7 @@ use num_bigint::BigInt;
 
 use super::{Fraction, Miller};
 use crate::algebra::{Algebra, Bundle, El};
+pub(crate) use chained::{Inseparable, miller_by_chain};
 pub(crate) use driver::Driver;
 pub(crate) use memo::Memo;
 pub(crate) use variant::Factor;
