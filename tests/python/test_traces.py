@@ -22,7 +22,7 @@ def test_every_form_of_argument_gives_the_known_trace(name, kind):
 def test_three_parties_agree_on_x_alone():
     curve = pw.Curve("galbraith-lin-e1")
     e, P = curve.pairing(), curve.g1.generator().x_only()
-    a, b, c = 2**150 + 1, -(3**90), 5**60
+    a, b, c = 2**150 + 1, -(3**90), curve.zr.random()
     A, B, C = (curve.g1.x_only_from_bytes((n * P).to_bytes()) for n in (a, b, c))
     assert len({e.trace(B, C) ** a, e.trace(A, C) ** b, e.trace(A, B) ** c}) == 1
     assert e.trace(A, B) ** c == (e(curve.g1.generator(), curve.g1.generator()) ** (a * b * c)).trace()

@@ -4,6 +4,7 @@ mod blst;
 mod groups;
 mod others;
 mod start;
+mod traces;
 
 use pairwright::{Curve, Point, Result};
 
@@ -15,6 +16,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("threads", blst::threads),
     ("groups", groups::rows),
     ("start", start::rows),
+    ("traces", traces::rows),
     ("go", others::go),
     ("arkworks", others::arkworks),
     ("pari", others::pari),

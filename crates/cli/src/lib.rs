@@ -11,6 +11,7 @@ mod inspect;
 mod output;
 mod pair;
 mod records;
+mod tables;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -52,6 +53,7 @@ enum Command {
     Compare(compare::Compare),
     Generate(generate::Generate),
     Curves(curves::Curves),
+    Tables(tables::Tables),
     Completions(completions::Completions),
 }
 
@@ -64,6 +66,7 @@ impl Command {
             Self::Compare(command) => command.run(output)?,
             Self::Generate(command) => command.run(output)?,
             Self::Curves(command) => command.run(output)?,
+            Self::Tables(command) => command.run(output)?,
             Self::Completions(command) => command.run(output)?,
         }
         Ok(0)

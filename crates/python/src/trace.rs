@@ -1,8 +1,9 @@
 //! Points up to sign, and traces.
 
-use pairwright::{BigInt, BigUint, Side, TraceArgument};
+use pairwright::{BigUint, Side, TraceArgument};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyNone};
 
 use crate::convert::Element;
@@ -12,9 +13,10 @@ use crate::error::{ChoiceError, Result};
 use crate::pairing::Pairing;
 use crate::pickle::{Reduced, method_call};
 use crate::point::{Group, Point};
+use crate::scalar::Factor;
 use crate::target::{Gt, TargetGroup};
 
-/// A point up to sign. It multiplies by any integer, and nothing that it does takes a square root.
+/// A point up to sign. It multiplies by any integer, and encodes and decodes with no square root.
 #[pyclass(module = "pairwright", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub(crate) struct XOnly(pub pairwright::XOnly);
@@ -82,8 +84,8 @@ impl Group {
     }
 
     /// Reads and checks what `XOnly.to_bytes` wrote.
-    fn x_only_from_bytes(&self, py: Python, data: &[u8]) -> Result<XOnly> {
-        Ok(XOnly(py.detach(|| self.0.x_only_from_bytes(data))?))
+    fn x_only_from_bytes(&self, py: Python, data: PyBackedBytes) -> Result<XOnly> {
+        Ok(XOnly(py.detach(|| self.0.x_only_from_bytes(&data))?))
     }
 }
 
@@ -98,8 +100,8 @@ impl Point {
 #[pymethods]
 impl TargetGroup {
     /// Reads what `Trace.to_bytes` wrote, and checks that it is the trace of an element of GT.
-    fn trace_from_bytes(&self, py: Python, data: &[u8]) -> Result<Trace> {
-        Ok(Trace(py.detach(|| self.0.trace_from_bytes(data))?))
+    fn trace_from_bytes(&self, py: Python, data: PyBackedBytes) -> Result<Trace> {
+        Ok(Trace(py.detach(|| self.0.trace_from_bytes(&data))?))
     }
 }
 
@@ -138,16 +140,21 @@ impl XOnly {
         }
     }
 
+    /// One of the two points that it stands for, and which is not specified. It takes a square root.
+    fn lift(&self, py: Python) -> Point {
+        Point(py.detach(|| self.0.lift()))
+    }
+
     /// x, for G2 on the twist, as big-endian integers with the highest coefficient first.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
         PyBytes::new(py, &self.0.to_bytes())
     }
 
-    fn __mul__(&self, py: Python, n: BigInt) -> Self {
-        Self(py.detach(|| self.0.multiply(&n)))
+    fn __mul__(&self, py: Python, n: Factor) -> Result<Self> {
+        Ok(Self(py.detach(|| &self.0 * &n.on(self.0.group().curve()))?))
     }
 
-    fn __rmul__(&self, py: Python, n: BigInt) -> Self {
+    fn __rmul__(&self, py: Python, n: Factor) -> Result<Self> {
         self.__mul__(py, n)
     }
 
@@ -178,8 +185,8 @@ impl Trace {
         PyBytes::new(py, &self.0.to_bytes())
     }
 
-    fn __pow__(&self, py: Python, n: BigInt, _modulus: &Bound<PyNone>) -> Self {
-        Self(py.detach(|| self.0.power(&n)))
+    fn __pow__(&self, py: Python, n: Factor, _modulus: &Bound<PyNone>) -> Result<Self> {
+        Ok(Self(py.detach(|| self.0.raise(&n.on(self.0.curve())))?))
     }
 
     fn __repr__(&self) -> String {

@@ -225,7 +225,8 @@ impl<'a> El<'a> {
         self.algebra.element(self.symbols().into_iter().map(f).collect())
     }
 
-    /// Counts an operation by its operands' numbers of coefficients, unless one is a small constant.
+    /// Counts an operation by its operands' numbers of coefficients, unless one is a small constant
+    /// or both are constants.
     fn tally(self, operation: &'static str, other: Self) {
         let weight = |x: Self| {
             let symbols = x.symbols();
@@ -234,7 +235,8 @@ impl<'a> El<'a> {
                 .any(|symbol| symbol.small().is_none())
                 .then(|| symbols.iter().filter(|&&symbol| symbol != Symbol::ZERO).count())
         };
-        if let (Some(a), Some(b)) = (weight(self), weight(other)) {
+        let folds = [self, other].iter().flat_map(|x| x.symbols()).all(Symbol::is_constant);
+        if let (Some(a), Some(b), false) = (weight(self), weight(other), folds) {
             self.algebra.recorder.tally(operation, [a.max(b), a.min(b)]);
         }
     }

@@ -34,7 +34,7 @@ use pairwright_params::{Checked, Description, Optimal, Result};
 
 use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
-use crate::pairing::{Method, Miller, Options};
+use crate::pairing::{Method, Options};
 use crate::setup::Setting;
 use crate::variety::{Points, Side, Variety};
 pub(crate) use galbraith_lin::{Abscissas, TraceFormula};
@@ -91,10 +91,7 @@ impl Variety for Elliptic {
     }
 
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
-        if options.miller == Some(Miller::Endomorphism) {
-            return Ok(Box::new(galbraith_lin::Scott::plan(self, options, optimal)?));
-        }
-        pairings::plan(self, options, optimal)
+        galbraith_lin::plan(self, options, optimal)
     }
 
     fn miller_function(&self, s: &BigInt, side: Side, options: &Options) -> Result<Box<dyn Method>> {

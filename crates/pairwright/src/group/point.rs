@@ -24,6 +24,12 @@ impl Point {
         Self { group, working, normal: OnceLock::new(), prepared: None }
     }
 
+    /// The same point, whose normal form is known already.
+    pub(crate) fn with_normal(self, normal: Stored) -> Self {
+        self.normal.get_or_init(|| Some(normal));
+        self
+    }
+
     /// The group that it belongs to.
     pub fn group(&self) -> &Group {
         &self.group

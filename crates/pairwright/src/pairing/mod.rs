@@ -101,6 +101,14 @@ impl Pairing {
         Ok(self.product(pairs, threads)?.is_identity())
     }
 
+    /// Runs the Miller loops alone and drops their value, so that they can be timed.
+    #[doc(hidden)]
+    pub fn run_miller_loop(&self, p: &Point, q: &Point) -> Result<()> {
+        self.check_pair(p, q)?;
+        std::hint::black_box(self.run(&[(p, q)], Plan::miller_values));
+        Ok(())
+    }
+
     /// The counted operations of one pairing.
     pub fn cost(&self) -> Cost {
         self.plan.cost()

@@ -7,10 +7,9 @@ use super::bytes;
 use crate::elliptic::Abscissas;
 use crate::group::{residue, write_coefficients};
 use crate::variety::Stored;
-use crate::{Group, Point, Scalar};
+use crate::{Count, Group, Point, Scalar};
 
-/// A point of G1 or G2 on an elliptic curve over a prime field, up to sign. Nothing that it does
-/// takes a square root.
+/// A point of G1 or G2 on an elliptic curve over a prime field, up to sign.
 #[derive(Clone)]
 pub struct XOnly {
     group: Group,
@@ -72,6 +71,20 @@ impl XOnly {
     /// The multiple by any integer, by a ladder with no branch or address that depends on it.
     pub fn multiply(&self, n: &BigInt) -> Self {
         self.ladder(&residue(self.group.curve(), n))
+    }
+
+    /// One of the two points that it stands for, and which is not specified. This alone takes a
+    /// square root.
+    pub fn lift(&self) -> Point {
+        let Some(x) = &self.x else { return self.group.identity() };
+        let (working, normal) = self.abscissas().lift(x);
+        self.group.wrap(working).with_normal(normal)
+    }
+
+    /// The counted operations of [`lift`](Self::lift).
+    pub fn lift_cost(&self) -> Count {
+        let tower = &self.group.curve().0.setting.tower;
+        tower.record_for_count(|algebra| self.abscissas().record_lift(algebra)).count()
     }
 
     /// x, for G2 on the twist, as big-endian integers of the width of q, the highest coefficient

@@ -2,7 +2,7 @@
 
 use pairwright::{
     BigInt, BigUint, Coordinates, Curve, Description, Digits, ErrorKind, Kind, Miller, Options, Pairing,
-    Point, Side,
+    Point, Side, catalogue,
 };
 
 use crate::common::*;
@@ -50,6 +50,60 @@ fn traces_match_the_vectors() {
         }
     }
     assert!(matched > 60);
+}
+
+#[test]
+fn every_kind_and_style_gives_the_trace_on_every_backend() {
+    for name in ["toy-k2", "toy-k6", "toy-k12"] {
+        for curve in on_every_backend(&catalogue::get(name).unwrap()) {
+            let (p, q) = multiples(&curve, 2, 3);
+            for &kind in Kind::ALL.iter().filter(|&&kind| curve.pairing(kind).is_ok()) {
+                for coordinates in [Coordinates::Affine, Coordinates::Jacobian] {
+                    for digits in [Digits::Binary, Digits::Naf, Digits::Wnaf3, Digits::Wnaf6] {
+                        let e = curve.pairing(Options::from(kind).coordinates(coordinates).digits(digits));
+                        assert_agrees_with_pairing(&e.unwrap(), &p, &q);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_planner_takes_scott_where_it_pays() {
+    let curve = Curve::named("galbraith-lin-e2").unwrap();
+    let (e, (p, q)) = (curve.pairing(Kind::Optimal).unwrap(), multiples(&curve, 2, 3));
+    let plain = curve.pairing(Options::from(Kind::Tate).miller(Miller::DenominatorFree)).unwrap();
+    assert!(e.explain().contains("endomorphism") && e.cost().loop_bits == 81);
+    let (prepared, value) = (e.prepare(&p).unwrap(), plain.pair(&p, &q).unwrap());
+    assert_eq!(e.product(&[(&p, &q); 3], 1).unwrap(), value.power(&3.into()));
+    assert_eq!(e.product(&[(&p, &q), (&prepared, &q)], 1).unwrap(), value.power(&2.into()));
+    assert!(!Curve::named("bn254").unwrap().pairing(Kind::Tate).unwrap().explain().contains("endomorphism"));
+}
+
+/// Section 6, with M = S.
+#[test]
+fn doublings_cost_no_more_than_the_paper_says() {
+    let (affine, jacobian) = (Coordinates::Affine, Coordinates::Jacobian);
+    for (name, coordinates, with_y, products) in [
+        ("galbraith-lin-e1", affine, None, 14),
+        ("galbraith-lin-e1", affine, Some(Side::G1), 12),
+        ("galbraith-lin-e1", jacobian, Some(Side::G1), 21),
+        ("galbraith-lin-e2", affine, Some(Side::G1), 20),
+    ] {
+        let options = Options::from(Kind::Tate).coordinates(coordinates);
+        let options = if name.ends_with('2') { options.miller(Miller::Endomorphism) } else { options };
+        let cost = Curve::named(name).unwrap().pairing(options).unwrap().trace_cost(with_y).unwrap();
+        let count = cost
+            .steps
+            .iter()
+            .filter(|step| step.name == "doubling")
+            .max_by_key(|step| step.times)
+            .unwrap()
+            .count;
+        assert!(count.mul + count.square <= products, "{count:?} on {name}");
+        assert_eq!(count.invert, u64::from(coordinates == affine));
+    }
 }
 
 /// Every small curve of a few shapes, over fields of each residue modulo 12.
@@ -128,6 +182,7 @@ fn ladders_agree_with_whole_elements() {
                 assert_eq!(multiple, (-&point.multiply(&n)).x_only().unwrap());
                 assert_eq!(multiple.x(), point.multiply(&n).coordinates().map(|xy| xy[0].clone()));
                 assert_eq!(&point.x_only().unwrap() * &curve.zr().element(&n), Ok(multiple.clone()));
+                assert!([point.multiply(&n), point.multiply(&-&n)].contains(&multiple.lift()));
                 assert_eq!(point.group().x_only_from_bytes(&multiple.to_bytes()), Ok(multiple));
             }
             match g.trace() {

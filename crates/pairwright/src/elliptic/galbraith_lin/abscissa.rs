@@ -10,6 +10,7 @@ use pairwright_params::{Result, refuse};
 use crate::algebra::{Algebra, Coefficients, El, is_zero, resized};
 use crate::chain::least_residue;
 use crate::elliptic::Elliptic;
+use crate::elliptic::law::GroupLaw;
 use crate::elliptic::model::Model;
 use crate::elliptic::subgroup::Subgroup;
 use crate::trace::{Ladder, swaps};
@@ -21,6 +22,7 @@ pub(in crate::elliptic) struct Routines {
     multiply: OnceLock<Routine>,
     membership: OnceLock<Routine>,
     distort: OnceLock<Routine>,
+    lift: OnceLock<Routine>,
 }
 
 /// One group up to sign.
@@ -53,6 +55,22 @@ impl<'c> Abscissas<'c> {
         routine.run_into(&[x], &swaps(n, setting.r.bits()), &mut point);
         let z = point.split_off(x.len());
         (!setting.field().is_zero(&z)).then_some(point)
+    }
+
+    /// The working and the normal form of a point with this x.
+    pub fn lift(self, x: &[u64]) -> (Stored, Stored) {
+        let tower = &self.group.setting.tower;
+        let routine = self.routines.lift.get_or_init(|| tower.record(|algebra| self.record_lift(algebra)));
+        let mut working = routine.run(&[x]);
+        let normal = working.split_off(working.len() - 2 * x.len());
+        (working, normal)
+    }
+
+    pub fn record_lift<'a>(self, algebra: &'a Algebra<'a>) -> Vec<El<'a>> {
+        let (law, x) = (GroupLaw { algebra, model: &self.group.model }, algebra.input(self.degree()));
+        let square = self.group.model.right_side(x);
+        let y = square * self.group.roots().inverse(&[square])[0].value;
+        [law.output(law.lift([x, y])), vec![x, y]].concat()
     }
 
     /// The x in this group, G2, of the distorted point of G1. The choice of the map's constant only

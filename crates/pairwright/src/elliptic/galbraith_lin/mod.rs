@@ -6,6 +6,7 @@
 //! merges the two shapes of lemma 3 into the one of lemma 5, which is the case F = 1.
 
 mod abscissa;
+mod endomorphism;
 mod quadratic;
 mod scott;
 mod steps;
@@ -20,8 +21,9 @@ use pairwright_params::{Optimal, Result, refuse};
 
 pub(crate) use abscissa::Abscissas;
 pub(super) use abscissa::Routines;
+pub(super) use endomorphism::plan;
 use quadratic::{Quadratic, Unitary, Value};
-pub(super) use scott::Scott;
+use scott::Scott;
 use walk::{Ring, Style, Walk};
 
 use super::Elliptic;

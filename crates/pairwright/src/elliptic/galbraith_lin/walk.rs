@@ -11,7 +11,7 @@ use num_traits::Zero;
 
 use super::steps::{self, Line, Point};
 use crate::algebra::{Algebra, Bundle, El};
-use crate::digits::{recode, shorten, weight};
+use crate::digits::weight;
 use crate::pairing::{Coordinates, Digits, Options};
 
 /// Where the functions take their values, up to factors that the final exponent removes.
@@ -41,19 +41,13 @@ impl Style {
 
     /// The digits of n, lowest first.
     pub fn expand(self, n: &BigInt) -> Vec<i32> {
-        use Digits::{Naf, Wnaf3, Wnaf4, Wnaf5, Wnaf6, Wnaf7, Wnaf8};
-        let signed = |width: usize| shorten(recode(n, width as u32, true));
-        let windows = [Naf, Wnaf3, Wnaf4, Wnaf5, Wnaf6, Wnaf7, Wnaf8];
-        match self.digits.map(|digits| windows.iter().position(|&window| window == digits)) {
-            Some(Some(position)) => signed(position + 2),
-            Some(None) => recode(n, 1, false),
-            None => {
-                // An entry of the table costs about two additions of an affine point.
-                let cost = |digits: &Vec<i32>| digits.len() + weight(digits) + 2 * table_size(digits);
-                let choices = std::iter::once(recode(n, 1, false)).chain((2..=5).map(signed));
-                choices.min_by_key(cost).unwrap_or_default()
-            }
-        }
+        // An entry of the table costs about two additions of an affine point.
+        let cost = |digits: &Vec<i32>| digits.len() + weight(digits) + 2 * table_size(digits);
+        let allowed = Digits::ALL.iter().filter(|&&set| self.digits.is_none_or(|chosen| chosen == set));
+        allowed
+            .filter_map(|set| set.expand(n))
+            .min_by_key(cost)
+            .expect("the planner takes only digits of base 2")
     }
 }
 

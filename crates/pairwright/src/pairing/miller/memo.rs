@@ -30,7 +30,7 @@ impl<'a> Memo<'a> {
         self.values.into_inner().into()
     }
 
-    pub(super) fn is_in_use(&self) -> bool {
+    pub fn is_in_use(&self) -> bool {
         self.is_written || !self.values.borrow().is_empty()
     }
 
