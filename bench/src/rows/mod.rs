@@ -2,6 +2,7 @@
 
 mod blst;
 mod groups;
+mod genus2;
 mod others;
 mod start;
 mod traces;
@@ -17,6 +18,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("groups", groups::rows),
     ("start", start::rows),
     ("traces", traces::rows),
+    ("genus2", genus2::rows),
     ("go", others::go),
     ("arkworks", others::arkworks),
     ("pari", others::pari),

@@ -83,8 +83,14 @@ fn pair(pairing: &Pairing, record: &Record) -> Result<(Point, Point)> {
     Ok((p, q))
 }
 
-/// Q has k coefficients a coordinate on the curve itself, 1 if it is in G1, and k/d on the twist.
+/// Q has k coefficients a coordinate on the curve itself, 1 if it is in G1, and k/d on the twist. In
+/// genus 2 it may also be a single point.
 fn second(curve: &Curve, argument: &Argument) -> Result<Point> {
+    if let (2, Argument::Point(x, y)) = (curve.genus(), argument)
+        && let ([x], [y]) = (&x[..], &y[..])
+    {
+        return Ok(curve.point(x, y)?.component());
+    }
     let coordinates: Vec<_> = match argument {
         Argument::Identity => Vec::new(),
         Argument::Point(x, y) => vec![x, y],
@@ -109,6 +115,7 @@ fn element(group: &Group, argument: &Argument) -> Result<Point> {
     match argument {
         Argument::Identity => Ok(group.identity()),
         Argument::Point(x, y) => group.point(x, y),
+        Argument::Divisor { u, v } if group.curve().genus() == 2 => group.divisor(u, v),
         Argument::Divisor { .. } => refuse!(Element, "an elliptic curve takes [x, y], not a Mumford pair"),
     }
 }

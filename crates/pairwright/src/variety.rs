@@ -48,6 +48,11 @@ pub(crate) trait Variety: Send + Sync {
         refuse!(Choice, "Miller functions on their own are not available on this kind of curve")
     }
 
+    /// Refuses a target at which f_{s,P}, with its divisor s P - \[s\]P, has a zero or a pole.
+    fn check_supports(&self, _s: &BigInt, _p: &crate::Point, _target: &crate::Point) -> Result<()> {
+        Ok(())
+    }
+
     /// The distortion map with these constants in the user's basis, or with those of the fixed rule.
     fn distortion(&self, _constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
         refuse!(Choice, "no distortion map is known on this curve")

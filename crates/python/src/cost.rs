@@ -23,7 +23,7 @@ pub(crate) struct Count {
 
 /// The counted operations of one pairing. They are the same on every CPU.
 #[pyclass(module = "pairwright", frozen, extends = Count)]
-pub(crate) struct Cost(pairwright::Cost);
+pub(crate) struct Cost(pub pairwright::Cost);
 
 /// The counted operations of one part of a pairing.
 #[pyclass(module = "pairwright", frozen, extends = Count)]

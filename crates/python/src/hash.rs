@@ -16,10 +16,10 @@ use crate::target::{Gt, TargetGroup};
 const DEEPEST: usize = 64;
 
 /// Anything that can be hashed.
-struct Message(Item<'static>);
+pub(crate) struct Message(pub Item<'static>);
 
 /// Bytes, or text as UTF-8.
-struct Text(Vec<u8>);
+pub(crate) struct Text(pub Vec<u8>);
 
 fn item(value: &Bound<PyAny>, depth: usize) -> PyResult<Item<'static>> {
     Ok(if let Ok(text) = value.cast::<PyString>() {

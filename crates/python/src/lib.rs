@@ -9,6 +9,7 @@ mod cost;
 mod curve;
 mod encoding;
 mod error;
+mod genus2;
 mod hash;
 mod interrupt;
 mod multiples;
@@ -59,6 +60,7 @@ mod _native {
     use crate::encoding::UncheckedPoint;
     #[pymodule_export]
     use crate::error::{ChoiceError, CurveError, ElementError, Error, LimitError, ParseError};
+    use crate::genus2::CurvePoint;
     #[pymodule_export]
     use crate::hash::expand_message_xmd;
     #[pymodule_export]

@@ -11,6 +11,7 @@ use pyo3::types::PyDict;
 use crate::convert::thread_count;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::genus2::{Second, component};
 use crate::interrupt::in_slices;
 use crate::point::Point;
 use crate::target::Gt;
@@ -24,8 +25,8 @@ pub(crate) struct Pairing(pub pairwright::Pairing);
 impl Curve {
     /// The default pairing of P in G1 and Q in G2.
     #[expect(non_snake_case)]
-    fn pair(&self, py: Python, P: &Point, Q: &Point) -> Result<Gt> {
-        Ok(Gt(py.detach(|| self.0.pair(&P.0, &Q.0))?))
+    fn pair(&self, py: Python, P: &Point, Q: Second) -> Result<Gt> {
+        Ok(Gt(py.detach(|| Q.pair(&self.0.pairing(Kind::Optimal)?, &P.0))?))
     }
 
     /// Plans a pairing. What is left as `None` the planner picks.
@@ -84,8 +85,8 @@ impl Pairing {
     }
 
     #[expect(non_snake_case)]
-    fn __call__(&self, py: Python, P: &Point, Q: &Point) -> Result<Gt> {
-        Ok(Gt(py.detach(|| self.0.pair(&P.0, &Q.0))?))
+    fn __call__(&self, py: Python, P: &Point, Q: Second) -> Result<Gt> {
+        Ok(Gt(py.detach(|| Q.pair(&self.0, &P.0))?))
     }
 
     /// The value of each `(P, Q)`, by default on all cores.
@@ -138,5 +139,5 @@ fn pair<'py>(item: &Bound<'py, PyAny>) -> PyResult<(Bound<'py, Point>, Bound<'py
     if item.len().ok() != Some(2) {
         return Err(PyTypeError::new_err("each item of pairs must be a pair (P, Q)"));
     }
-    Ok((item.get_item(0)?.cast_into()?, item.get_item(1)?.cast_into()?))
+    Ok((item.get_item(0)?.cast_into()?, component(item.get_item(1)?)?))
 }

@@ -92,7 +92,15 @@ impl Point {
     }
 
     /// The affine (x, y) on the curve itself: integers in G1, lists of k in G2. `None` for the identity.
+    ///
+    /// In genus 2 they are the `(u, v)` that `divisor` takes.
     pub(crate) fn coordinates<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        if let Some(pair) = self.0.mumford().ok().filter(|_| !self.0.is_identity()) {
+            return Ok(Some(match self.0.group().side() {
+                Side::G1 => PyTuple::new(py, pair.map(|polynomial| polynomial.concat()))?,
+                Side::G2 => PyTuple::new(py, pair)?,
+            }));
+        }
         let tuple = |coordinates: Vec<Vec<BigUint>>| match self.0.group().side() {
             Side::G1 => PyTuple::new(py, coordinates.concat()),
             Side::G2 => PyTuple::new(py, coordinates),

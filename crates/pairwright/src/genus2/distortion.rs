@@ -11,8 +11,8 @@ use pairwright_params::{Result, refuse};
 
 use super::cantor::Class;
 use super::model::{Model, values};
+use super::multiplier::Multiplier;
 use super::polynomial::Polynomial;
-use super::subgroup::Multiplier;
 use crate::algebra::{Coefficients, El, is_zero};
 use crate::chain::Law;
 use crate::distortion::{Constant, Constants, Distortion};

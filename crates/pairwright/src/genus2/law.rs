@@ -79,6 +79,11 @@ impl<'a> Divisor<'a> {
         Self { inverted: self.inverted, ..Self::new(&[self.u, self.v].concat()) }
     }
 
+    /// The same without the product that only the witness needs.
+    pub fn known_general(self) -> Self {
+        Self { inverted: self.z.algebra().integer(1), ..self }
+    }
+
     /// The same class with its z and t multiplied by those of `other`.
     fn scaled(self, other: Self) -> Self {
         let (z2, zt) = (other.z.square(), other.z * other.t);
@@ -190,8 +195,8 @@ impl<'a> GroupLaw<'a, '_> {
         [&a.u.map(widen)[..], &a.v.map(widen), &[self.algebra.integer(1), widen(a.witness())]].concat()
     }
 
-    pub fn key(&self) -> (crate::Side, bool) {
-        (self.model.side, self.is_affine)
+    pub fn key(&self) -> impl std::hash::Hash + use<> {
+        (self.model.key(), self.is_affine)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::algebra::{Algebra, El};
 use crate::chain::Law;
 use crate::digits::weight;
 use crate::pairing::{
-    Accuracy, Coordinates, Digits, Fraction, Miller, Multiple, Options, Pair, Track, miller,
+    Accuracy, Choice, Coordinates, Digits, Fraction, Miller, Multiple, Options, Pair, Track, miller,
 };
 use crate::variety::Side;
 
@@ -75,9 +75,6 @@ impl Loops {
             _ if is_reduced && (is_even || side == Side::G1) => Accuracy::Reduced,
             _ => Accuracy::Exact,
         };
-        if options.coordinates == Some(Coordinates::Projective) {
-            refuse!(Choice, "projective coordinates do not apply in genus 2; affine and jacobian do");
-        }
         let digits = options.digits.unwrap_or_else(|| cheapest_digits(c));
         let mut terms = Vec::new();
         for (power, c) in c.iter().enumerate().filter(|(_, c)| !c.is_zero()) {
@@ -91,7 +88,7 @@ impl Loops {
         }
         terms.sort_by_key(|term| std::cmp::Reverse(term.digits.len()));
         let [walked, target] = [side, side.other()].map(|side| curve.model(side).clone());
-        let is_affine = options.coordinates == Some(Coordinates::Affine);
+        let is_affine = is_affine(options.coordinates)?;
         Ok(Self { walked, target, accuracy, variant, is_affine, digits, terms })
     }
 
@@ -148,6 +145,11 @@ impl Loops {
         self.terms.iter().fold((cantor.identity(), Fraction::one(algebra)), add).1
     }
 
+    pub fn choice(&self) -> Choice {
+        let coordinates = if self.is_affine { Coordinates::Affine } else { Coordinates::Jacobian };
+        Choice { miller: self.variant, digits: self.digits, coordinates }
+    }
+
     pub fn bits(&self) -> u64 {
         self.terms.iter().map(|term| term.c.bits()).fold(0, u64::max)
     }
@@ -156,10 +158,16 @@ impl Loops {
         let lengths: Vec<usize> =
             self.terms.iter().map(|term| term.digits.len()).filter(|&n| n > 1).collect();
         let additions = self.terms.iter().map(|term| weight(&term.digits)).sum::<usize>().saturating_sub(1);
-        let coordinates = if self.is_affine { Coordinates::Affine } else { Coordinates::Jacobian };
-        let Self { variant, digits, walked: Model { side, .. }, .. } = self;
-        format!("{variant}, over {side}, {coordinates}, {digits}, lengths {lengths:?}, {additions} additions")
+        let (Choice { miller, digits, coordinates }, side) = (self.choice(), self.walked.side);
+        format!("{miller}, over {side}, {coordinates}, {digits}, lengths {lengths:?}, {additions} additions")
     }
+}
+
+pub(super) fn is_affine(coordinates: Option<Coordinates>) -> Result<bool> {
+    if coordinates == Some(Coordinates::Projective) {
+        refuse!(Choice, "projective coordinates do not apply in genus 2; affine and jacobian do");
+    }
+    Ok(coordinates == Some(Coordinates::Affine))
 }
 
 /// A window's additions cost more: they multiply by an f_d, and their second operand is not affine.

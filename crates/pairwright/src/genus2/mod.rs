@@ -6,17 +6,21 @@
 mod cantor;
 mod distortion;
 mod fifth_root;
+mod frobenius;
 mod generator;
 mod law;
 mod lines;
 mod loops;
 mod lucas;
 mod model;
+mod multiplier;
 mod pairings;
 mod plain;
 mod point;
 mod polynomial;
 mod subgroup;
+#[cfg(test)]
+mod tests;
 mod vectors;
 mod wire;
 
@@ -24,8 +28,9 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigInt;
 use pairwright_engine::Backend;
-use pairwright_params::{Checked, Description, Optimal, Result};
+use pairwright_params::{Checked, Description, Optimal, Result, refuse};
 
+use crate::Point;
 use crate::algebra::Coefficients;
 use crate::chain::Law;
 use crate::distortion::Distortion;
@@ -35,12 +40,12 @@ use crate::variety::{Points, Side, Stored, Variety};
 use cantor::Class;
 pub(crate) use cantor::resultant;
 use distortion::FifthRootMap;
-use generator::Frobenius;
+use frobenius::Frobenius;
 pub(crate) use law::{Divisor, GroupLaw, Line};
 pub(crate) use model::Model;
+use multiplier::Multiplier;
 pub(crate) use plain::PlainLoop;
 pub use point::CurvePoint;
-use subgroup::Multiplier;
 pub(crate) use subgroup::Subgroup;
 
 pub(crate) struct Jacobian {
@@ -63,12 +68,13 @@ impl Jacobian {
     pub fn new(description: &Description, checked: &Checked, backend: Backend) -> Result<Self> {
         let twist_degree = if checked.k.is_multiple_of(2) { 2 } else { 1 };
         let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
-        let jacobian = Self::over(&setting, description);
-        generator::check_order(jacobian.model(Side::G1))?;
+        let mut jacobian = Self::over(&setting, description);
+        jacobian.groups[1].frobenius =
+            Some(Frobenius::find(jacobian.model(Side::G1), jacobian.model(Side::G2))?);
         Ok(jacobian)
     }
 
-    /// In a given setting, whose order is known to be right.
+    /// In a given setting, whose order is known to be right, for a variety that has its own G2.
     pub fn over(setting: &Arc<Setting>, description: &Description) -> Self {
         let groups = [Side::G1, Side::G2].map(|side| Subgroup::new(Model::new(setting, description, side)));
         Self { setting: setting.clone(), groups, component: OnceLock::new() }
@@ -79,9 +85,7 @@ impl Jacobian {
     }
 
     fn tate_is_trivial(&self) -> bool {
-        let is_trivial = |frobenius: &Frobenius| frobenius.makes_tate_trivial(&self.setting);
-        Frobenius::candidates(&self.setting).iter().any(is_trivial)
-            && self.groups[1].frobenius().is_ok_and(is_trivial)
+        self.groups[1].frobenius.as_ref().is_some_and(|frobenius| frobenius.depth(&self.setting) > 0)
     }
 
     /// The component in G1 of the class of a stored point (x, y).
@@ -117,6 +121,24 @@ impl Variety for Jacobian {
         Ok(Box::new(pairings::plan(self, options, optimal)?))
     }
 
+    fn miller_function(&self, s: &BigInt, side: Side, options: &Options) -> Result<Box<dyn Method>> {
+        Ok(Box::new(pairings::Product::function(self, s, side, options)?))
+    }
+
+    fn check_supports(&self, s: &BigInt, p: &Point, target: &Point) -> Result<()> {
+        let is_unit = self.groups[0].model.plainly(|cantor| {
+            let [p, end, target] = [p, &p.multiply(s), target]
+                .map(|point| self.model(point.group().side()).load(cantor, &point.working));
+            let cancels = |&point: &_| s * p.multiplicity(point) == end.multiplicity(point).into();
+            target.u.bezout(&(&p.u * &end.u))[0].degree() == 0
+                || PlainLoop::new(cantor, &target).points.iter().all(cancels)
+        });
+        if !is_unit {
+            refuse!(Element, "the Miller function has a zero or a pole at a point of the second divisor");
+        }
+        Ok(())
+    }
+
     fn distortion(&self, constants: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
         Ok(Box::new(FifthRootMap::new([Side::G1, Side::G2].map(|side| self.model(side).clone()), constants)?))
     }
@@ -132,7 +154,7 @@ impl Variety for Jacobian {
         } else {
             "none".to_owned()
         };
-        let trace = self.groups[1].frobenius().map(|frobenius| ("trace", (-&frobenius.0[3]).to_string()));
-        trace.into_iter().chain([("twist", twist)]).collect()
+        let trace = self.groups[1].frobenius.iter().map(|frobenius| ("trace", frobenius.trace().to_string()));
+        trace.chain([("twist", twist)]).collect()
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Model {
     /// The user's equation is y^2 + h(x) y = f(x) - h(x)^2/4.
     f: Coefficients,
     half_h: Coefficients,
+    /// Whether f is that of the [quadratic twist](Self::quadratic_twist) over F_q.
+    is_companion: bool,
 }
 
 impl Model {
@@ -38,7 +40,28 @@ impl Model {
             Side::G2 => setting.k,
         };
         let [f, half_h] = [f, half_h].map(|g| values(g.coefficients()));
-        Self { setting: setting.clone(), side, degree, f, half_h }
+        Self { setting: setting.clone(), side, degree, f, half_h, is_companion: false }
+    }
+
+    /// For the model of G1, y^2 = n^5 f(x/n) with a non-square n.
+    pub fn quadratic_twist(&self) -> Self {
+        let f = self.plainly(|cantor| {
+            let mut elements = (2u32..).map(|n| cantor.algebra.constant(&[n.into()]));
+            let n = elements.find(|&n| cantor.sqrt_vartime(n, 1).is_none()).expect("F_q has a non-square");
+            let scaled = |(i, &c): (usize, _)| (i..5).fold(c, |c, _| n * c);
+            values(&cantor.f.coefficients().iter().enumerate().map(scaled).collect::<Vec<_>>())
+        });
+        Self { f, is_companion: true, ..self.clone() }
+    }
+
+    /// Tells its steps from those of the curve's other models.
+    pub fn key(&self) -> (Side, bool) {
+        (self.side, self.is_companion)
+    }
+
+    /// The k coefficients that users see of a constant.
+    pub fn export(&self, c: El) -> Coefficients {
+        self.setting.export(&values(&[c.at_degree(self.setting.k)]))
     }
 
     pub fn is_twist(&self) -> bool {

@@ -14,7 +14,7 @@ use super::plain::PlainLoop;
 use super::{Jacobian, lucas, vectors};
 use crate::algebra::{Algebra, Coefficients, El, Units};
 use crate::distortion::Distortion;
-use crate::pairing::{Accuracy, Argument, Fraction, Kind, Method, Miller, Options, Pair};
+use crate::pairing::{Accuracy, Argument, Choice, Fraction, Kind, Method, Miller, Options, Pair};
 use crate::variety::Side;
 
 /// One set of loops, or Weil's quotient of two.
@@ -94,6 +94,18 @@ fn checked_parameters(options: &Options, has_lucas: bool) -> Result<BTreeMap<Str
 }
 
 impl Product {
+    /// f_{s,R} for R in one group.
+    pub fn function(curve: &Jacobian, s: &BigInt, side: Side, options: &Options) -> Result<Self> {
+        Ok(Self {
+            formula: format!("f_{{s,R}} with s = {s}"),
+            loops: vec![Loops::new(curve, side, std::slice::from_ref(s), false, options)?],
+            is_reduced: false,
+            parameters: BTreeMap::new(),
+            distorted_variant: None,
+            distorted: None,
+        })
+    }
+
     fn uses_lucas(&self) -> bool {
         self.parameters.get("lucas").is_some_and(BigInt::is_one)
     }
@@ -189,6 +201,10 @@ impl Method for Product {
     fn explain(&self) -> Vec<(&'static str, String)> {
         let loops = self.loops.iter().map(|loops| ("loop", loops.explain()));
         [("formula", self.formula.clone())].into_iter().chain(loops).collect()
+    }
+
+    fn choice(&self) -> Option<Choice> {
+        Some(self.loops[0].choice())
     }
 
     fn parameters(&self) -> BTreeMap<String, BigInt> {

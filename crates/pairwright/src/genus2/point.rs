@@ -5,12 +5,17 @@ use num_traits::One;
 use pairwright_params::{Result, refuse};
 
 use super::Jacobian;
+use super::cantor::Class;
+use super::generator::solutions;
+use super::law::{Divisor, GroupLaw};
+use super::loops::is_affine;
 use super::model::values;
 use super::subgroup::mumford;
-use crate::algebra::{Coefficients, resized};
+use crate::algebra::{Bundle, Coefficients, resized};
+use crate::hash::{ATTEMPTS, expand_message_xmd, hash_to_field};
 use crate::pairing::Argument;
 use crate::variety::{Side, Stored};
-use crate::{Cost, Curve, Group, Gt, Pairing, Point};
+use crate::{Coordinates, Cost, Count, Curve, Group, Gt, Item, Pairing, Point};
 
 /// A point of a curve of genus 2 over F_q: a degenerate divisor, whose class has any order.
 ///
@@ -41,6 +46,46 @@ impl Curve {
             Ok(model.setting.field().encode(&values(&[x, y])))
         })?;
         Ok(CurvePoint { curve: self.clone(), coordinates, stored })
+    }
+
+    /// A single point from a message, for identity-based encryption as in section 4.4 of Ó hÉigeartaigh
+    /// and Scott. No cofactor is cleared. The time depends on the message.
+    ///
+    /// The domain separation tag `dst` names the protocol and the purpose, and must not be empty.
+    pub fn hash_to_point<'a>(&self, message: impl Into<Item<'a>>, dst: &[u8]) -> Result<CurvePoint> {
+        let (model, (message, dst)) = (self.jacobian()?.model(Side::G1), message.into().framed(dst)?);
+        let seed = expand_message_xmd(&message, &dst, 32)?;
+        for attempt in 0..ATTEMPTS {
+            let candidate = [&seed[..], &attempt.to_be_bytes()].concat();
+            let x = hash_to_field(&candidate, &dst, self.q(), 1)?;
+            let choice = usize::from(expand_message_xmd(&candidate, &dst, 1)?[0] % 2);
+            let y = model.plainly(|cantor| {
+                let x = cantor.algebra.constant(&x);
+                let v = solutions(model, cantor, &Class::point([x, x]).u).into_iter().nth(choice)?;
+                Some(values(&[(&v - &model.shift(cantor.algebra)).at(x)]))
+            });
+            if let Some(y) = y {
+                return self.point(&x[0], &y[0]);
+            }
+        }
+        refuse!(Limit, "none of {ATTEMPTS} candidates for the hash is a point")
+    }
+
+    /// What doubling a divisor of G1 costs in genus 2, and then adding an affine one to it, each with
+    /// its line.
+    pub fn divisor_costs(&self, coordinates: Coordinates) -> Result<[Count; 2]> {
+        let (model, is_affine) = (self.jacobian()?.model(Side::G1), is_affine(Some(coordinates))?);
+        let count = |adds: bool| {
+            let routine = model.setting.tower.record_for_count(|algebra| {
+                let (law, one) = (GroupLaw { algebra, model, is_affine }, algebra.integer(1));
+                let scales = if is_affine { [one; 3] } else { algebra.inputs(1) };
+                let a = Divisor::unpack(&mut algebra.inputs::<4>(1).into_iter().chain(scales).chain([one]));
+                let (sum, line) = if adds { law.chord(a, law.input().0) } else { law.tangent(a) };
+                (line.l, line.c, sum.known_general()).pack()
+            });
+            routine.count()
+        };
+        Ok([count(false), count(true)])
     }
 
     pub(crate) fn jacobian(&self) -> Result<&Jacobian> {

@@ -11,13 +11,15 @@ use pairwright_params::{Result, refuse};
 use zeroize::Zeroizing;
 
 use super::cantor::Class;
-use super::generator::{Frobenius, generator};
+use super::frobenius::Frobenius;
+use super::generator::{Clearing, classes};
 use super::law::{Divisor, GroupLaw};
 use super::model::{Model, values};
+use super::multiplier::{Relation, record, run};
 use super::polynomial::Polynomial;
 use super::wire::Codec;
 use crate::algebra::{Coefficients, El, is_zero};
-use crate::chain::{Chain, Costs, Law, Slot, least_residue};
+use crate::chain::{Chain, Costs, Law, least_residue};
 use crate::encoding::Wire;
 use crate::variety::{Points, Side, Stored};
 
@@ -27,75 +29,28 @@ const WIDTH: u64 = 4;
 pub(crate) struct Subgroup {
     pub model: Model,
     pub(super) codec: Codec,
+    /// For G2, whose model has other eigenspaces.
+    pub(super) frobenius: Option<Frobenius>,
     add: OnceLock<Routine>,
     double: OnceLock<Routine>,
     negate: OnceLock<Routine>,
     multiply: OnceLock<Routine>,
     membership: OnceLock<Vec<Relation>>,
-    frobenius: OnceLock<Result<Frobenius>>,
-}
-
-/// A public polynomial in Frobenius, as a map of the model.
-pub(crate) struct Multiplier {
-    model: Model,
-    chain: Chain,
-    result: Slot,
-    routine: Routine,
-}
-
-/// Two maps that agree on the classes that their difference kills. Comparing them avoids the last
-/// sum, which would be exceptional.
-pub(super) struct Relation([Multiplier; 2]);
-
-impl Multiplier {
-    /// c_0 + c_1 pi + c_2 pi^2 + ...
-    pub fn new(model: &Model, c: &[BigInt]) -> Self {
-        let mut chain = Chain::new(Costs::CURVE);
-        let result = chain.combine(Chain::START, c);
-        let routine = record(model, false, |law| law.output(chain.run(result, &law, law.input().0)));
-        Self { model: model.clone(), chain, result, routine }
-    }
-
-    pub fn apply(&self, a: &[u64]) -> Stored {
-        let model = &self.model;
-        if model.is_identity(a) {
-            return a.to_vec();
-        }
-        run(model, &self.routine, &[a], &[]).unwrap_or_else(|| {
-            model.plainly(|cantor| {
-                model.store(cantor, &self.chain.run(self.result, cantor, model.load(cantor, a)))
-            })
-        })
-    }
-}
-
-impl Relation {
-    /// For the polynomial c, of which the last coefficient gives up 1.
-    pub fn new(model: &Model, c: &[BigInt]) -> Self {
-        let (top, mut rest) = (c.len() - 1, c.to_vec());
-        rest[top] -= 1;
-        let other: Vec<BigInt> = (0..=top).map(|i| -BigInt::from(i == top)).collect();
-        Self([rest, other].map(|c| Multiplier::new(model, &c)))
-    }
-
-    pub fn kills(&self, a: &[u64]) -> bool {
-        let [left, right] = self.0.each_ref().map(|map| map.model.setting.field().decode(&map.apply(a)));
-        left == right
-    }
+    clearing: OnceLock<Clearing>,
 }
 
 impl Subgroup {
     pub fn new(model: Model) -> Self {
-        let (add, double, negate, multiply, membership, frobenius) = Default::default();
-        Self { model, codec: Codec::default(), add, double, negate, multiply, membership, frobenius }
+        let (add, double, negate, multiply, membership, clearing, codec) = Default::default();
+        Self { model, frobenius: None, add, double, negate, multiply, membership, clearing, codec }
     }
 
-    pub(super) fn frobenius(&self) -> Result<&Frobenius> {
-        self.frobenius.get_or_init(|| Frobenius::find(&self.model)).as_ref().map_err(Clone::clone)
+    pub(super) fn clearing(&self) -> &Clearing {
+        self.clearing.get_or_init(|| Clearing::new(&self.model, self.frobenius.as_ref()))
     }
 
     /// Whether r kills a class of the model, and for G2 pi - q too.
-    pub fn contains(&self, a: &[u64]) -> bool {
+    pub fn is_member(&self, a: &[u64]) -> bool {
         let relations = self.membership.get_or_init(|| {
             let (model, setting) = (&self.model, &self.model.setting);
             let eigenvalue = [-least_residue(&setting.q, &setting.r), BigInt::one()];
@@ -137,7 +92,12 @@ impl Points for Subgroup {
     }
 
     fn generator(&self) -> Result<Stored> {
-        generator(&self.model, (self.model.side == Side::G2).then(|| self.frobenius()).transpose()?)
+        let mut cleared = classes(&self.model).map(|class| self.clearing().apply(&class));
+        let Some(generator) = cleared.find(|class| !self.model.is_identity(class) && self.is_member(class))
+        else {
+            refuse!(Curve, "no generator of {} was found; is the order right?", self.model.side)
+        };
+        Ok(generator)
     }
 
     fn add(&self, a: &[u64], b: &[u64]) -> Stored {
@@ -207,7 +167,7 @@ impl Points for Subgroup {
             let v = cantor.remainder(&(&class.v - &model.shift(cantor.algebra)), &class.u);
             let export = |&c: &El| match model.side {
                 Side::G1 => values(&[c]),
-                Side::G2 => model.setting.export(&values(&[c.at_degree(model.setting.k)])),
+                Side::G2 => model.export(c),
             };
             [&class.u.coefficients()[..class.weight()], &v[..class.weight()]]
                 .concat()
@@ -219,7 +179,7 @@ impl Points for Subgroup {
 
     fn element(&self, coordinates: &[Coefficients]) -> Result<Stored> {
         match self.class(coordinates)? {
-            Some(class) if self.contains(&class) => Ok(class),
+            Some(class) if self.is_member(&class) => Ok(class),
             _ => refuse!(Element, "the divisor is on the curve but not in the subgroup {}", self.model.side),
         }
     }
@@ -267,21 +227,4 @@ fn secret_multiple<'a>(law: GroupLaw<'a, '_>, a: Divisor<'a>, length: usize) -> 
     (0..length - 1).rev().fold(entry(length - 1), |sum, digit| {
         law.add((0..WIDTH).fold(sum, |sum, _| law.double(sum)), entry(digit))
     })
-}
-
-fn record(
-    model: &Model,
-    is_affine: bool,
-    formula: impl for<'a> FnOnce(GroupLaw<'a, '_>) -> Vec<El<'a>>,
-) -> Routine {
-    model.setting.tower.record(|algebra| formula(GroupLaw { algebra, model, is_affine }))
-}
-
-/// The result of a routine that ends in [`GroupLaw::output`], if it stayed in the general case.
-fn run(model: &Model, routine: &Routine, inputs: &[&[u64]], digits: &[u8]) -> Option<Stored> {
-    let (field, length) = (model.setting.field(), inputs[0].len());
-    inputs.iter().all(|a| model.is_general(a)).then_some(())?;
-    let mut output = vec![0; length + model.degree * field.words()];
-    routine.run_into(inputs, digits, &mut output);
-    (!field.is_zero(&output.split_off(length))).then_some(output)
 }

@@ -10,26 +10,24 @@ use pairwright_engine::Routine;
 use pairwright_params::{Result, refuse};
 
 use super::cantor::{Cantor, Class, resultant};
-use super::generator::Clearing;
 use super::model::{Model, values};
 use super::polynomial::Polynomial;
 use super::subgroup::Subgroup;
 use crate::algebra::{Algebra, Coefficients, El, Matrix, SquareRoots, is_zero, unit_vector};
 use crate::encoding::{Wire, Written, subfield_coordinates};
-use crate::variety::{Points, Side, Stored};
+use crate::variety::{Points, Stored};
 
 /// The bits of a tag. The second sign is that of t, or where t is 0 or the weight is 1, of V's last coefficient.
 const WEIGHT_ONE: u8 = 4;
 const NORM_SIGN: u8 = 2;
 const TRACE_SIGN: u8 = 1;
 
-/// What a group derives, on first use, for encodings and hashing.
+/// What a group derives, on first use, for encodings.
 #[derive(Default)]
 pub(super) struct Codec {
     /// From the user's basis of F_{q^k} to written coefficients, and back.
     coordinates: OnceLock<[Matrix; 2]>,
     root: OnceLock<Routine>,
-    clearing: OnceLock<Clearing>,
 }
 
 impl Subgroup {
@@ -141,7 +139,7 @@ impl Wire for Subgroup {
     }
 
     fn contains(&self, working: &[u64]) -> bool {
-        Subgroup::contains(self, working)
+        self.is_member(working)
     }
 
     fn add_any(&self, a: &[u64], b: &[u64]) -> Stored {
@@ -149,8 +147,6 @@ impl Wire for Subgroup {
     }
 
     fn clear(&self, working: &[u64]) -> Result<Stored> {
-        let frobenius = (self.model.side == Side::G2).then(|| self.frobenius()).transpose()?;
-        let clearing = self.codec.clearing.get_or_init(|| Clearing::new(&self.model, frobenius));
-        Ok(clearing.apply(&self.model, working).unwrap_or_else(|| self.identity()))
+        Ok(self.clearing().apply(working))
     }
 }

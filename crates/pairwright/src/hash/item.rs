@@ -44,7 +44,7 @@ type Bytes<'a> = Cow<'a, [u8]>;
 
 impl<'a> Item<'a> {
     /// The message and the tag that RFC 9380 gets.
-    pub(super) fn framed(self, dst: &[u8]) -> Result<(Bytes<'a>, Vec<u8>)> {
+    pub(crate) fn framed(self, dst: &[u8]) -> Result<(Bytes<'a>, Vec<u8>)> {
         check_tag(dst)?;
         Ok(match self {
             Self::Bytes(bytes) => (bytes, dst.to_vec()),

@@ -16,7 +16,7 @@ use crate::variety::Stored;
 use crate::{Format, Group, Gt, Point, Scalar, Scalars, TargetGroup, UncheckedPoint};
 
 /// At least one candidate in 16 or so is a point, even on the smallest curves.
-const ATTEMPTS: u32 = 1 << 14;
+pub(crate) const ATTEMPTS: u32 = 1 << 14;
 
 impl Group {
     /// RFC 9380's `hash_to_curve`: a uniform element whose logarithm nobody knows.

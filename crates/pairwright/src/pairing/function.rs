@@ -46,6 +46,7 @@ impl Curve {
             ),
             (Some(p), Some(q)) => [p, q],
         };
+        self.0.variety.check_supports(s, p, q)?;
         pair.swap(0, side as usize);
         let value = Plan::new(&self.0, options, method)?.values(&[pair]).remove(0);
         Ok(self.0.setting.export(&self.0.setting.field().decode(&value)))

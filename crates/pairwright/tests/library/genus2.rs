@@ -1,7 +1,7 @@
 //! Genus 2 over prime fields, against values from PARI/GP.
 
 use pairwright::{
-    BigInt, BigUint, Coordinates, Curve, Digits, Group, Kind, Miller, Options, Point, catalogue,
+    Argument, BigInt, BigUint, Coordinates, Curve, Digits, Group, Kind, Miller, Options, Point, catalogue,
 };
 use serde_json::Value;
 
@@ -48,6 +48,12 @@ fn check(curve: &Curve, vectors: &Value, vary: impl Fn(Options) -> Options) -> u
                 e.options()
             );
             count += 1;
+        }
+        let Options { miller, digits, .. } = vary(Options::default());
+        let is_exact = matches!(miller, None | Some(Miller::Original | Miller::Classic));
+        for known in case["miller"].as_array().unwrap().iter().filter(|_| is_exact) {
+            let value = curve.miller_function(&integer(&known["s"]), &p, &q, miller, digits);
+            assert_eq!(value.unwrap(), integers(&known["value"]));
         }
         let Some(zeta) = vectors.get("distortion") else { continue };
         let e =
@@ -115,4 +121,91 @@ fn generators_pair_bilinearly() {
             );
         }
     }
+}
+
+/// Sections 4.1 and 4.9 of Ó hÉigeartaigh and Scott.
+#[test]
+fn counts_are_no_worse_than_the_papers() {
+    let curve = Curve::named("genus2-160").unwrap();
+    let counts = curve.divisor_costs(Coordinates::Affine).unwrap();
+    assert_eq!(counts.map(|count| (count.invert, count.mul, count.square)), [(1, 22, 4), (1, 23, 2)]);
+    let options = Options::from(Kind::Tate).miller(Miller::Conjugate).coordinates(Coordinates::Affine);
+    let count = curve.pairing(options).unwrap().cost_at(Argument::Point).unwrap().miller.count;
+    assert!(
+        count.invert <= 162 && count.mul <= 10375 && count.mul + count.square <= 10375 + 645,
+        "{count:?}"
+    );
+}
+
+#[test]
+fn single_points_stand_for_their_components() {
+    for name in ["genus2-toy", "genus2-160"] {
+        let curve = Curve::named(name).unwrap();
+        let (p, one) = (curve.g1().hash("P", b"TEST").unwrap(), BigUint::from(1u8));
+        let [x, y, z] = ["x", "y", "z"].map(|message| curve.hash_to_point(message, b"TEST").unwrap());
+        // These two have the orders 5 and 2.
+        let trivial = [curve.point(&BigUint::ZERO, &one), curve.point(&(curve.p() - 1u8), &BigUint::ZERO)];
+        for kind in [Kind::Tate, Kind::Weil, Kind::RAte] {
+            let e = curve.pairing(kind).unwrap();
+            for points in [&[&x][..], &[&x, &y], &[&x, &y, &z]] {
+                let sum =
+                    points.iter().fold(curve.g1().identity(), |sum, x| (&sum + &x.component()).unwrap());
+                let value = e.pair_points(&p, points).unwrap();
+                assert!(!value.is_identity());
+                assert_eq!(value, e.pair(&p, &e.distort(&sum).unwrap()).unwrap());
+                assert_eq!(value, e.pair(&sum, &p).unwrap());
+            }
+            for point in &trivial {
+                assert!(e.pair_points(&p, &[point.as_ref().unwrap()]).unwrap().is_identity());
+            }
+            let (e1, q) = (x.component(), curve.g2().generator().unwrap());
+            let pairs = [(&p, &e1), (&p, &q), (&e1, &p), (&-&p, &q)];
+            assert_eq!(e.many(&pairs, 1).unwrap(), pairs.map(|(p, q)| e.pair(p, q).unwrap()));
+            assert_eq!(e.product(&pairs, 1).unwrap(), e.pair(&p, &e1).unwrap().power(&2.into()));
+        }
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let (curve, ordinary) = (Curve::named(TOYS[0]).unwrap(), Curve::named(TOYS[1]).unwrap());
+    let list = |c: &[u32]| c.iter().map(|&c| vec![BigUint::from(c)]).collect::<Vec<_>>();
+    let divisor = |group: Group, u: &[u32], v: &[u32]| group.divisor(&list(u), &list(v)).map(drop);
+    let pairing = |options: Options| curve.pairing(options).map(drop);
+    let r_ate = |a: i32, b: i32| pairing(Options::from(Kind::RAte).parameter("a", a).parameter("b", b));
+    let (p, x) = (ordinary.g1().generator().unwrap(), ordinary.hash_to_point("x", b"TEST").unwrap());
+    for (result, cause) in [
+        (divisor(curve.g1(), &[844, 2479, 2], &[1119, 2112]), "monic"),
+        (divisor(curve.g1(), &[], &[]), "monic"),
+        (divisor(curve.g1(), &[1], &[1]), "lower degree"),
+        (divisor(curve.g1(), &[844, 2479, 1], &[1119, 2837]), "out of range"),
+        (divisor(curve.g1(), &[844, 2479, 1], &[1119, 2113]), "not on the curve"),
+        (divisor(curve.g1(), &[0, 1], &[1]), "not in the subgroup G1"),
+        (divisor(curve.g2(), &[844, 2479, 1], &[1119, 2112]), "not in the subgroup G2"),
+        (divisor(Curve::named("toy-k2").unwrap().g1(), &[1], &[]), "genus 2"),
+        (curve.g1().point(&list(&[0])[0], &list(&[1])[0]).map(drop), "Mumford pair"),
+        (curve.point(&1u8.into(), &1u8.into()).map(drop), "not on the curve"),
+        (ordinary.pairing(Kind::Tate).unwrap().pair_points(&p, &[&x]).map(drop), "no distortion map"),
+        (pairing(Options::from(Kind::Ate).miller(Miller::Conjugate)), "no final exponent"),
+        (pairing(Options::from(Kind::Weil).parameter("lucas", 1)), "no parameter lucas"),
+        (pairing(Options::from(Kind::Tate).distortion(list(&[1]))), "zeta"),
+        (r_ate(0, 1), "degenerate"),
+        (r_ate(2, 3), "power of q"),
+    ] {
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains(cause), "{error} does not say {cause}");
+    }
+    assert!(curve.g2().divisor(&list(&[1]), &[]).unwrap().is_identity());
+}
+
+/// The eigenspace of -q lies on the same twist as G2, and has order r too.
+#[test]
+fn the_other_eigenspace_of_the_twist_is_not_g2() {
+    let g2 = Curve::named(TOYS[0]).unwrap().g2();
+    let forms = (1..40).map(|n| [0x80, 0, n, 0, 1, 0, 0, 0, 0]);
+    let class = forms.into_iter().find_map(|bytes| g2.from_bytes_unchecked(&bytes, None).ok()).unwrap();
+    // The twist has (10 r)^2 classes, and 10 r kills them.
+    let tenfold = (1..10).fold(class.clone(), |sum, _| (&sum + &class).unwrap());
+    assert!(tenfold.check().unwrap_err().to_string().contains("not in the subgroup"));
+    assert!(!tenfold.clear_cofactor().unwrap().is_identity());
 }
