@@ -15,4 +15,5 @@ mod scalars;
 mod small_characteristic;
 mod traces;
 mod unseen_curves;
+mod variant_counts;
 mod variants;
