@@ -33,6 +33,9 @@ impl std::fmt::Display for Side {
 /// Field elements in stored form, one after another.
 pub(crate) type Stored = Vec<u64>;
 
+/// How many sums [`Points::add_each`] takes.
+pub(crate) const SUMS: usize = 4;
+
 /// An elliptic curve or a Jacobian.
 pub(crate) trait Variety: Send + Sync {
     fn points(&self, side: Side) -> &dyn Points;
@@ -81,6 +84,11 @@ pub(crate) trait Points: Send + Sync {
     fn generator(&self) -> Result<Stored>;
 
     fn add(&self, a: &[u64], b: &[u64]) -> Stored;
+
+    /// Independent sums, one after another. Together they may take less time than apart.
+    fn add_each(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
+        pairs.iter().flat_map(|[a, b]| self.add(a, b)).collect()
+    }
 
     fn negate(&self, a: &[u64]) -> Stored;
 

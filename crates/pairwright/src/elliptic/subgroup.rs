@@ -18,7 +18,7 @@ use crate::chain::{Costs, Law};
 use crate::encoding::Wire;
 use crate::group::{Module, Multiplier};
 use crate::setup::Setting;
-use crate::variety::{Points, Side, Stored};
+use crate::variety::{Points, SUMS, Side, Stored};
 
 pub(super) struct Subgroup {
     pub setting: Arc<Setting>,
@@ -28,6 +28,7 @@ pub(super) struct Subgroup {
     pub hashing: Hashing,
     frame: OnceLock<Frame>,
     add: OnceLock<Routine>,
+    add_each: OnceLock<Routine>,
     negate: OnceLock<Routine>,
     affine: OnceLock<Routine>,
     endomorphisms: OnceLock<Endomorphisms>,
@@ -57,6 +58,7 @@ impl Subgroup {
             hashing: Hashing::default(),
             frame,
             add,
+            add_each: OnceLock::new(),
             negate,
             affine,
             endomorphisms,
@@ -141,6 +143,20 @@ impl Points for Subgroup {
 
     fn add(&self, a: &[u64], b: &[u64]) -> Stored {
         self.add.get_or_init(|| self.record(|law| law.output(law.add(law.input(), law.input())))).run(&[a, b])
+    }
+
+    fn add_each(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
+        // In one program, the reductions of all the sums overlap.
+        let routine = self.add_each.get_or_init(|| {
+            self.record(|law| {
+                let pairs: [_; SUMS] = std::array::from_fn(|_| [law.input(), law.input()]);
+                let sums = law.algebra.step("add pairs of points", self.model.side, pairs, |pairs| {
+                    pairs.map(|[t, r]| law.add(t, r))
+                });
+                sums.into_iter().flat_map(|sum| law.output(sum)).collect()
+            })
+        });
+        routine.run(pairs.as_flattened())
     }
 
     fn negate(&self, a: &[u64]) -> Stored {

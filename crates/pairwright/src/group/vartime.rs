@@ -8,7 +8,7 @@ use crate::Curve;
 use crate::chain::least_residue;
 use crate::digits::recode;
 use crate::parallel::map_chunks;
-use crate::variety::{Points, Stored};
+use crate::variety::{Points, SUMS, Stored};
 
 /// Points are taken this many at a time, which bounds the memory for their negatives and buckets.
 const CHUNK: usize = 1 << 16;
@@ -19,6 +19,11 @@ pub(super) trait Sums: Sync {
     fn sum(&self, a: &[u64], b: &[u64]) -> Stored;
     fn negative(&self, a: &[u64]) -> Stored;
     fn multiple(&self, a: &[u64], n: &[u64]) -> Stored;
+
+    /// Independent sums, one after another.
+    fn sums(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
+        pairs.iter().flat_map(|[a, b]| self.sum(a, b)).collect()
+    }
 }
 
 impl Sums for dyn Points + '_ {
@@ -28,6 +33,10 @@ impl Sums for dyn Points + '_ {
 
     fn sum(&self, a: &[u64], b: &[u64]) -> Stored {
         self.add(a, b)
+    }
+
+    fn sums(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
+        self.add_each(pairs)
     }
 
     fn negative(&self, a: &[u64]) -> Stored {
@@ -140,13 +149,11 @@ fn pippenger(group: &(impl Sums + ?Sized), terms: &[Term], threads: usize) -> Op
     let negatives: Vec<Stored> = map_chunks(terms, 1024, threads, negate).into_iter().flatten().collect();
     let starts: Vec<usize> = (0..windows(width)).rev().map(|window| window * width).collect();
     let sums = map_chunks(&starts, 1, threads, |start| {
-        let mut buckets = vec![None; 1 << (width - 1)];
-        for (&(x, n), negative) in terms.iter().zip(&negatives) {
+        let entries = terms.iter().zip(&negatives).filter_map(|(&(x, n), negative)| {
             let digit = booth_digit(n, start[0], width);
-            if let Some(bucket) = digit.unsigned_abs().checked_sub(1) {
-                buckets[bucket] = add(group, buckets[bucket].take(), if digit > 0 { x } else { negative });
-            }
-        }
+            Some((digit.unsigned_abs().checked_sub(1)?, if digit > 0 { x } else { &negative[..] }))
+        });
+        let buckets = fill_buckets(group, 1 << (width - 1), entries);
         // The running sum holds bucket d for d rounds.
         let (mut running, mut total) = (None, None);
         for bucket in buckets.iter().rev() {
@@ -159,6 +166,34 @@ fn pippenger(group: &(impl Sums + ?Sized), terms: &[Term], threads: usize) -> Op
         let shifted = total.map(|total| (0..width).fold(total, |x, _| group.sum(&x, &x)));
         sum.iter().fold(shifted, |total, sum| add(group, total, sum))
     })
+}
+
+/// The sum of the elements of each bucket. Sums in different buckets wait to be taken together.
+fn fill_buckets<'t>(
+    group: &(impl Sums + ?Sized),
+    count: usize,
+    entries: impl Iterator<Item = (usize, &'t [u64])>,
+) -> Vec<Option<Stored>> {
+    let mut buckets: Vec<Option<Stored>> = vec![None; count];
+    let mut waiting: Vec<(usize, &[u64])> = Vec::with_capacity(SUMS);
+    for (bucket, x) in entries {
+        if buckets[bucket].is_none() || waiting.iter().any(|entry| entry.0 == bucket) {
+            buckets[bucket] = add(group, buckets[bucket].take(), x);
+            continue;
+        }
+        waiting.push((bucket, x));
+        if waiting.len() == SUMS {
+            let pair = |i: usize| [buckets[waiting[i].0].as_deref().expect("it is not empty"), waiting[i].1];
+            let sums = group.sums(std::array::from_fn(pair));
+            for ((bucket, _), sum) in waiting.drain(..).zip(sums.chunks(x.len())) {
+                buckets[bucket].iter_mut().for_each(|stored| stored.copy_from_slice(sum));
+            }
+        }
+    }
+    for (bucket, x) in waiting {
+        buckets[bucket] = add(group, buckets[bucket].take(), x);
+    }
+    buckets
 }
 
 /// The digit of n at bit `start`, from -2^(width - 1) to 2^(width - 1). It takes its carry from the

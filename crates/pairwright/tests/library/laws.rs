@@ -153,10 +153,7 @@ fn laws(curve: &Curve) {
 #[test]
 fn every_curve_of_the_catalogue() {
     for name in catalogue::names() {
-        match Curve::named(name) {
-            Err(error) if error.to_string().contains("are supported") => eprintln!("{name}: {error}"),
-            curve => laws(&curve.unwrap()),
-        }
+        laws(&Curve::named(name).unwrap());
     }
 }
 
