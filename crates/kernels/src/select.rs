@@ -18,19 +18,37 @@ pub fn select(frame: &mut [u64], words: usize, to: usize, entries: &[usize], ind
 
 #[inline(always)]
 fn scan(frame: &mut [u64], words: usize, to: usize, entries: &[usize], indices: [u8; 4]) {
-    let slot = |at: usize| at * words..(at + 1) * words;
-    frame[slot(to)].fill(0);
+    let mut done = 0;
+    while done < words {
+        done += match words - done {
+            16.. => gather::<16>(frame, words, done, to, entries, indices),
+            12.. => gather::<12>(frame, words, done, to, entries, indices),
+            4.. => gather::<4>(frame, words, done, to, entries, indices),
+            _ => gather::<1>(frame, words, done, to, entries, indices),
+        };
+    }
+}
+
+/// Selects the N words of a slot from `start`, which gather in registers. Returns N.
+#[inline(always)]
+fn gather<const N: usize>(
+    frame: &mut [u64],
+    words: usize,
+    start: usize,
+    to: usize,
+    entries: &[usize],
+    indices: [u8; 4],
+) -> usize {
+    let index = |i: usize| u64::from(indices[(start + i) % 4]);
+    let (indices, mut chosen) = ([index(0), index(1), index(2), index(3)], [0; N]);
     for (position, &from) in entries.iter().enumerate() {
-        let equal = |index: u8| ((u64::from(index) ^ position as u64).wrapping_sub(1) as i64 >> 63) as u64;
-        let masks = std::hint::black_box(indices.map(equal));
-        let [target, source] = frame.get_disjoint_mut([slot(to), slot(from)]).expect("separate slots");
-        let ((targets, target_rest), (sources, source_rest)) =
-            (target.as_chunks_mut::<4>(), source.as_chunks::<4>());
-        for (target, source) in targets.iter_mut().zip(sources) {
-            *target = std::array::from_fn(|i| target[i] | source[i] & masks[i]);
-        }
-        for ((target, source), mask) in target_rest.iter_mut().zip(source_rest).zip(masks) {
-            *target |= source & mask;
+        let equal = |i: usize| ((indices[i] ^ position as u64).wrapping_sub(1) as i64 >> 63) as u64;
+        let masks = std::hint::black_box([equal(0), equal(1), equal(2), equal(3)]);
+        let source = &frame[from * words + start..][..N];
+        for (i, word) in chosen.iter_mut().enumerate() {
+            *word |= source[i] & masks[i % 4];
         }
     }
+    frame[to * words + start..][..N].copy_from_slice(&chosen);
+    N
 }
