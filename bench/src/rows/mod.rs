@@ -1,6 +1,7 @@
 //! The rows of the benchmark, in named sets.
 
 mod blst;
+mod codec;
 mod groups;
 mod genus2;
 mod others;
@@ -16,6 +17,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("mulx", blst::scalar),
     ("threads", blst::threads),
     ("groups", groups::rows),
+    ("codec", codec::rows),
     ("start", start::rows),
     ("traces", traces::rows),
     ("genus2", genus2::rows),
