@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -64,14 +63,3 @@ def gp():
         return done.stdout.strip()
 
     return run
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call():
-    """Skips tests on the kinds of curve and the options that the library does not take yet."""
-    try:
-        return (yield)
-    except (pw.Error, AssertionError) as error:
-        if re.search("only elliptic curves|are supported|no further options", str(error)):
-            pytest.skip(str(error))
-        raise

@@ -49,6 +49,7 @@ def test_examples_of_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for folder in "examples", "tests":
         (tmp_path / folder).symlink_to(ROOT / folder)
+    shutil.copytree(ROOT / "docs", "docs")
     source, variables = page.read_text(encoding="utf-8"), {"pw": pw}
     for block in BLOCK.finditer(source):
         language, text = block[1], textwrap.dedent(block[2])

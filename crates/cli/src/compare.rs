@@ -19,7 +19,7 @@ M, S and I are products, squares and inversions in F_q, with the final exponent;
 A curve may have a thousand combinations. Each filter takes a list.
 
 Examples:
-  pairwright compare bn254 --svg bn254.svg
+  pairwright compare bn254 --pairing optimal,tate --digits naf --svg bn254.svg
   pairwright compare boxall-k17 --pairing tate --miller classic,boxall --digits binary,naf --json";
 
 /// Count and time every pairing and Miller variant that applies to a curve
