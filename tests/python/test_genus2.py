@@ -36,13 +36,17 @@ t = miller(r, P)[2]^((p^4 - 1) / r);
 """
 
 
-@pytest.mark.parametrize("seed, r_bits, p_bits", [(1, 30, 40), (2, 50, 64), (3, 90, 128), (4, 120, 200), (5, 61, 97)])
+@pytest.mark.parametrize(
+    "seed, r_bits, p_bits", [(1, 30, 40), (2, 50, 64), (3, 90, 128), (4, 120, 200), (5, 61, 97)]
+)
 def test_fresh_curves_agree_with_pari(gp, tmp_path, seed, r_bits, p_bits):
     script = f"setrand({seed}); rbits = {r_bits}; pbits = {p_bits};\n{FRESH}"
     p, r, a, modulus, zeta, u, v, point, value = json.loads(gp(script))
     modulus, zeta = (" + ".join(f"{c}*w^{i}" for i, c in enumerate(g)) for g in (modulus, zeta))
     path = tmp_path / "fresh.toml"
-    path.write_text(f'equation = "y^2 = x^5 + {a}"\np = "{p}"\nr = "{r}"\nextension = "{modulus}"\ndistortion = ["{zeta}"]\n')
+    path.write_text(
+        f'equation = "y^2 = x^5 + {a}"\np = "{p}"\nr = "{r}"\nextension = "{modulus}"\ndistortion = ["{zeta}"]\n'
+    )
     curve = pw.Curve.load(path)
     P, X = curve.g1.divisor(u, v), curve.point(*point)
     for options in ({}, {"miller": "denominator-free"}, {"coordinates": "affine", "lucas": 1}):
@@ -77,8 +81,13 @@ def test_identity_based_encryption_at_a_single_point():
 
 def test_the_command_reads_mumford_pairs_and_single_points():
     done = command("pair", "genus2-toy", VECTORS / "genus2-toy.json", "--json")
-    assert [json.loads(line) for line in done.stdout.splitlines()] == [case["tate"] for case in cases("genus2-toy")]
+    assert [json.loads(line) for line in done.stdout.splitlines()] == [
+        case["tate"] for case in cases("genus2-toy")
+    ]
     curve, case = pw.Curve("genus2-toy"), cases("genus2-toy")[0]
     point = case["tate_degenerate"]["point"]
     done = command("pair", "genus2-toy", "-", "--json", stdin=json.dumps({"P": case["P"], "Q": point}))
-    assert integers(json.loads(done.stdout)) == curve.pair(curve.g1.divisor(**case["P"]), curve.point(*point)).coefficients()
+    assert (
+        integers(json.loads(done.stdout))
+        == curve.pair(curve.g1.divisor(**case["P"]), curve.point(*point)).coefficients()
+    )

@@ -70,7 +70,7 @@ def test_sums_of_multiples(bls):
     P, g = bls.g1.generator(), bls.gt.generator()
     logarithms, scalars = ([bls.zr.random() for _ in range(300)] for _ in range(2))
     scalars[:3] = 0, -1, bls.r**2 + 5
-    total = sum(a * n for a, n in zip(logarithms, scalars))
+    total = sum(a * n for a, n in zip(logarithms, scalars, strict=True))
     points = [a * P for a in logarithms]
     assert bls.g1.msm(points, scalars) == bls.g1.msm(iter(points), iter(scalars), threads=1) == total * P
     assert bls.gt.msm([g**a for a in logarithms], scalars, threads=2) == g**total

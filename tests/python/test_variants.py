@@ -18,7 +18,9 @@ def test_miller_function_is_exact(miller):
     curve = pw.Curve("toy-k5")
     for case in cases("toy-k5"):
         for entry in case["miller"]:
-            value = curve.miller_function(int(entry["s"]), *points(curve, case), miller=miller, digits="wnaf3")
+            value = curve.miller_function(
+                int(entry["s"]), *points(curve, case), miller=miller, digits="wnaf3"
+            )
             assert value == integers(entry["value"])
 
 
@@ -54,11 +56,15 @@ def test_compare_lists_every_combination():
 
 def test_compare_command(tmp_path):
     chart = tmp_path / "chart.svg"
-    done = command("compare", "toy-k12", "--pairing", "optimal,r-ate", "--milliseconds", 0, "--json", "--svg", chart)
+    done = command(
+        "compare", "toy-k12", "--pairing", "optimal,r-ate", "--milliseconds", 0, "--json", "--svg", chart
+    )
     rows = json.loads(done.stdout)["rows"]
     assert len(rows) == 2 * 6 * 8 * 3
     assert [row["pairing"] for row in rows if row["default"]] == ["optimal"]
     assert len(ElementTree.parse(chart).findall("{*}rect[@x]")) == 2 * 6
-    assert " default\n" in command("compare", "genus2-toy", "--pairing", "optimal", "--milliseconds", 0).stdout
+    assert (
+        " default\n" in command("compare", "genus2-toy", "--pairing", "optimal", "--milliseconds", 0).stdout
+    )
     refused = command("compare", "toy-k5", "--miller", "conjugate")
     assert refused.returncode == 2 and "no combination" in refused.stderr
