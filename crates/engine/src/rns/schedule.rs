@@ -66,7 +66,9 @@ pub(super) fn schedule(plan: &Plan, inputs: usize, outputs: &[Value], target: &T
     let (mut reductions, mut copies) = (Vec::new(), Vec::new());
     for (position, &value) in outputs.iter().enumerate() {
         match *calls[value] {
-            Call::Reduce(from) if is_last[value] => reductions.push((slots.of[from], position)),
+            Call::Reduce(from) if is_last[value] => {
+                reductions.push(((times[from], from), (slots.of[from], position)))
+            }
             Call::Input(from) if from == position => {}
             Call::Input(from) => {
                 let spare = slots.spare();
@@ -77,7 +79,9 @@ pub(super) fn schedule(plan: &Plan, inputs: usize, outputs: &[Value], target: &T
         }
     }
     if !reductions.is_empty() {
-        tape.reduce(&reductions);
+        // The first to be reduced should be the first to be ready.
+        reductions.sort_unstable();
+        tape.reduce(&reductions.into_iter().map(|(_, pair)| pair).collect::<Vec<_>>());
     }
     copies.into_iter().for_each(|(from, to)| tape.sum(to, &[(1, from)], false));
     tape

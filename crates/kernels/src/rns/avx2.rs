@@ -22,27 +22,38 @@ struct Accumulator {
     low: __m256d,
 }
 
+/// The bias rounds the product to a multiple of 2^s, and a second FMA recovers what was lost.
+/// This is assembly because LLVM would put off the additions and spill their operands.
+macro_rules! product {
+    ($name:ident, $fma:literal) => {
+        #[target_feature(enable = "avx2,fma")]
+        #[inline]
+        unsafe fn $name(&mut self, a: __m256d, b: __m256d) {
+            asm!(
+                "vmovapd {lost}, {high}",
+                concat!($fma, " {high}, {a}, {b}"),
+                "vsubpd {lost}, {lost}, {high}",
+                concat!($fma, " {lost}, {a}, {b}"),
+                "vaddpd {low}, {low}, {lost}",
+                high = inout(ymm_reg) self.high,
+                low = inout(ymm_reg) self.low,
+                lost = out(ymm_reg) _,
+                a = in(ymm_reg) a,
+                b = in(ymm_reg) b,
+                options(nomem, nostack, preserves_flags),
+            );
+        }
+    };
+}
+
 impl Accumulator {
     #[inline(always)]
     unsafe fn new(bias: __m256d) -> Self {
-        // Adding to -0 changes nothing, so the compiler drops the first addition where it can.
-        Self { high: bias, low: _mm256_set1_pd(-0.0) }
+        Self { high: bias, low: _mm256_setzero_pd() }
     }
 
-    /// The bias rounds the product to a multiple of 2^s; a second FMA recovers what was lost.
-    #[inline(always)]
-    unsafe fn add(&mut self, a: __m256d, b: __m256d) {
-        let high = _mm256_fmadd_pd(a, b, self.high);
-        self.low = _mm256_add_pd(self.low, _mm256_fmadd_pd(a, b, _mm256_sub_pd(self.high, high)));
-        self.high = high;
-    }
-
-    #[inline(always)]
-    unsafe fn subtract(&mut self, a: __m256d, b: __m256d) {
-        let high = _mm256_fnmadd_pd(a, b, self.high);
-        self.low = _mm256_add_pd(self.low, _mm256_fnmadd_pd(a, b, _mm256_sub_pd(self.high, high)));
-        self.high = high;
-    }
+    product!(add, "vfmadd231pd");
+    product!(subtract, "vfnmadd231pd");
 
     /// The bias is a multiple of m, and the quotient is above 2^52, hence an integer as it stands.
     #[inline(always)]
@@ -129,7 +140,13 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
             match *op {
                 Op::Dot { to, bias, ref counts } => {
                     let Counts { plus, minus, scaled, constant, linear } = *counts;
-                    let terms = [plus, minus, scaled, constant, linear].map(|count| take(count.into()));
+                    let terms = [
+                        take(plus.into()),
+                        take(minus.into()),
+                        take(scaled.into()),
+                        take(constant.into()),
+                        take(linear.into()),
+                    ];
                     tiles!(machine.dot(to, bias, &terms));
                 }
                 Op::Pairs { count } => {
@@ -160,7 +177,8 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
     unsafe fn dot<const T: usize>(&self, at: usize, to: u32, bias: u32, terms: &[&[Operands]; 5]) {
         let [plus, minus, scaled, constant, linear] = *terms;
         let (frame, constants) = (self.frame.add(BYTES * at), self.constants.wrapping_add(BYTES * at));
-        let biases = self.layout.biases.as_ptr().add(at).cast();
+        let (biases, moduli) =
+            (self.layout.biases.as_ptr().add(at).cast(), self.layout.moduli.as_ptr().add(at));
         let mut sums = [Accumulator::new(_mm256_setzero_pd()); T];
         for (v, sum) in sums.iter_mut().enumerate() {
             sum.high = load(biases, bias, v);
@@ -195,7 +213,7 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
         }
         let rounder = _mm256_set1_pd(self.layout.rounder);
         for (v, sum) in sums.iter().enumerate() {
-            store(frame, to, v, sum.finish(self.layout.moduli.get_unchecked(at + v), rounder));
+            store(frame, to, v, sum.finish(&*moduli.add(v), rounder));
         }
     }
 
@@ -240,7 +258,16 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
 
     #[inline(always)]
     unsafe fn pass<const TO_B: bool>(&self, run: &[Operands]) {
-        let (pairs, rest) = run.as_chunks::<2>();
+        let mut rest = run;
+        // Three elements fill the registers with tiles of two vectors, and two with tiles of three.
+        while let Some((three, others)) = rest.split_first_chunk::<3>()
+            && others.len() != 1
+            && (self.half() % 2 == 0 || self.half() == 1)
+        {
+            self.extend::<TO_B, 3>(three);
+            rest = others;
+        }
+        let (pairs, rest) = rest.as_chunks::<2>();
         for pair in pairs {
             self.extend::<TO_B, 2>(pair);
         }
@@ -262,7 +289,7 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
         if half == 1 {
             return self.extend_tile::<TO_B, E, 1>(0, elements, &overflows);
         }
-        if half % 2 == 1 {
+        if E < 3 && half % 2 == 1 {
             self.extend_tile::<TO_B, E, 3>(0, elements, &overflows);
             at = 3;
         }
@@ -312,15 +339,15 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
             }
         }
         for i in 0..self.channels() {
-            for e in 0..E {
+            // The inner loop runs over the shorter side, whose operands then fit the registers.
+            for step in 0..E * V {
+                let (e, v) = if E < V { (step % E, step / E) } else { (step / V, step % V) };
                 let digit = if BATCH {
                     load(digits[e], 0, i)
                 } else {
                     _mm256_set1_pd(*digits[e].cast::<f64>().add(i))
                 };
-                for v in 0..V {
-                    sums[e][v].add(digit, vector(&*row.add(v)));
-                }
+                sums[e][v].add(digit, vector(&*row.add(v)));
             }
             row = row.add(half);
         }
@@ -351,6 +378,7 @@ pub(super) unsafe fn run(tape: &Tape, frame: *mut u8) {
         (false, 6) => Machine::<6, false>::run(tape, frame),
         (false, 7) => Machine::<7, false>::run(tape, frame),
         (false, 8) => Machine::<8, false>::run(tape, frame),
+        (false, 11) => Machine::<11, false>::run(tape, frame),
         (false, _) => Machine::<0, false>::run(tape, frame),
         (true, 6) => Machine::<6, true>::run(tape, frame),
         (true, 8) => Machine::<8, true>::run(tape, frame),

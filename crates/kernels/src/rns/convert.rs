@@ -1,5 +1,7 @@
 //! Constant-time passage between residues and ordinary limbs, for output and for inversion.
 
+use std::hint::black_box;
+
 use num_bigint::BigUint;
 
 use super::Basis;
@@ -10,6 +12,8 @@ use crate::divsteps::Inverter;
 const MAX_LIMBS: usize = 66;
 /// Enough for a slot of a 4096-bit modulus.
 const MAX_WORDS: usize = 208;
+
+type Limbs = [u64; MAX_LIMBS];
 
 /// Converts and inverts the stored elements of one basis.
 pub struct Converter {
@@ -81,17 +85,35 @@ impl Converter {
     }
 
     /// Replaces each folded narrow value of a slot by its inverse, which is folded and below p.
+    ///
+    /// The lanes share one inversion, by Montgomery's trick. The powers of 2 in its products cancel.
     pub(super) fn invert(&self, layout: &Layout, slot: &mut [u64]) {
+        let (length, lanes) = (self.p.len(), if layout.batch { LANES } else { 1 });
         let element = &mut [0; MAX_WORDS][..self.spread.words()];
-        for lane in 0..if layout.batch { LANES } else { 1 } {
+        let (mut values, mut products, mut keep) =
+            ([[0; MAX_LIMBS]; LANES], [[0; MAX_LIMBS]; LANES], [0; LANES]);
+        for lane in 0..lanes {
             layout.extract(slot, lane, element);
-            let mut limbs = self.limbs(element, &self.to_divisor);
-            self.inverter.invert(&mut limbs[..self.p.len()]);
-
+            values[lane] = self.limbs(element, &self.to_divisor);
+            // A zero would spoil the other lanes, so 1 stands in for it.
+            let any = values[lane][..length].iter().fold(0, |any, limb| any | limb);
+            keep[lane] = black_box(((any | any.wrapping_neg()) as i64 >> 63) as u64);
+            values[lane][0] |= !keep[lane] & 1;
+            products[lane] =
+                if lane == 0 { values[0] } else { self.multiply(&products[lane - 1], &values[lane]) };
+        }
+        let mut rest = products[lanes - 1];
+        self.inverter.invert(&mut rest[..length]);
+        for lane in (0..lanes).rev() {
+            let mut inverse = rest;
+            if lane > 0 {
+                (inverse, rest) =
+                    (self.multiply(&rest, &products[lane - 1]), self.multiply(&rest, &values[lane]));
+            }
             let bits = digit_bits(self.w);
             let digits = (0..).step_by(bits).map(|at| {
-                let pair = u128::from(limbs[at / 64 + 1]) << 64 | u128::from(limbs[at / 64]);
-                ((pair >> (at % 64)) as i64 & ((1 << bits) - 1)) as f64
+                let pair = u128::from(inverse[at / 64 + 1]) << 64 | u128::from(inverse[at / 64]);
+                (((pair >> (at % 64)) as u64 & keep[lane]) as i64 & ((1 << bits) - 1)) as f64
             });
             self.spread.combine(digits, &self.radix, element);
             layout.insert(element, lane, slot);
@@ -99,33 +121,48 @@ impl Converter {
     }
 
     /// The combination of a table's rows by the digits of base B, in [0, p).
-    fn limbs(&self, element: &[u64], table: &[Vec<u64>]) -> [u64; MAX_LIMBS] {
-        let (length, shift) = (self.p.len(), 1i64 << self.w);
+    fn limbs(&self, element: &[u64], table: &[Vec<u64>]) -> Limbs {
+        let shift = 1i64 << self.w;
         let residues = element[element.len() / 2..][..self.spread.n].iter().map(|&word| exact_integer(word));
         // The integer is below M'/2, so k is the rounded sum of the z_j / b_j.
-        let k = (residues.clone().sum::<i64>() + shift / 2) >> self.w;
+        let k = residues.clone().fold(shift / 2, i64::wrapping_add) >> self.w;
 
         let mut sum = [0; MAX_LIMBS];
         for (digit, row) in residues.chain([k, 1 - shift]).zip(table) {
-            let carry = add_multiple(&mut sum, row, (digit + shift) as u64);
-            sum[length] = sum[length].wrapping_add(carry);
+            add_multiple(&mut sum, row, digit.wrapping_add(shift) as u64);
         }
-        // Two Montgomery steps bring a sum below 2^58 p below 2p.
-        for _ in 0..2 {
-            let factor = sum[0].wrapping_mul(self.p_inverse);
-            let carry = add_multiple(&mut sum, &self.p, factor);
-            let (top, overflow) = sum[length].overflowing_add(carry);
-            sum.copy_within(1..length, 0);
-            (sum[length - 1], sum[length]) = (top, overflow.into());
+        // Two steps bring a sum below 2^58 p below 2p.
+        (0..2).for_each(|_| self.montgomery_step(&mut sum));
+        self.correct(sum)
+    }
+
+    /// a b over a power of 2, in [0, p).
+    fn multiply(&self, a: &Limbs, b: &Limbs) -> Limbs {
+        let (mut sum, length) = ([0; MAX_LIMBS], self.p.len());
+        for &limb in &b[..length] {
+            add_multiple(&mut sum, &a[..length], limb);
+            self.montgomery_step(&mut sum);
         }
-        let mut less = [0; MAX_LIMBS];
-        let mut borrow = 0u64;
+        self.correct(sum)
+    }
+
+    /// Divides by 2^64 modulo p.
+    fn montgomery_step(&self, sum: &mut Limbs) {
+        let (factor, length) = (sum[0].wrapping_mul(self.p_inverse), self.p.len());
+        add_multiple(sum, &self.p, factor);
+        (0..=length).for_each(|i| sum[i] = sum[i + 1]);
+        sum[length + 1] = 0;
+    }
+
+    /// Takes an integer below 2p into [0, p).
+    fn correct(&self, mut sum: Limbs) -> Limbs {
+        let (mut less, mut borrow) = ([0; MAX_LIMBS], 0u64);
         for (i, &limb) in self.p.iter().chain(&[0]).enumerate() {
             let difference = u128::from(sum[i]).wrapping_sub(limb.into()).wrapping_sub((borrow & 1).into());
             (less[i], borrow) = (difference as u64, (difference >> 64) as u64);
         }
-        let keep = std::hint::black_box(borrow);
-        (0..=length).for_each(|i| sum[i] = sum[i] & keep | less[i] & !keep);
+        let keep = black_box(borrow);
+        (0..=self.p.len()).for_each(|i| sum[i] = sum[i] & keep | less[i] & !keep);
         sum
     }
 }
@@ -141,12 +178,13 @@ fn exact_integer(word: u64) -> i64 {
     (f64::from_bits(word) + BIAS).to_bits().wrapping_sub(BIAS.to_bits()) as i64
 }
 
-/// Adds factor * row to the low limbs of the sum, and returns the carry.
-fn add_multiple(sum: &mut [u64], row: &[u64], factor: u64) -> u64 {
-    sum.iter_mut().zip(row).fold(0, |carry, (limb, &x)| {
-        let total =
-            (u128::from(x) * u128::from(factor)).wrapping_add((*limb).into()).wrapping_add(carry.into());
+/// Adds factor * row to a sum that is two limbs longer.
+fn add_multiple(sum: &mut Limbs, row: &[u64], factor: u64) {
+    let carry = sum.iter_mut().zip(row).fold(0, |carry, (limb, &x)| {
+        let total = (u128::from(x) * u128::from(factor)).wrapping_add((*limb).into()).wrapping_add(carry);
         *limb = total as u64;
-        (total >> 64) as u64
-    })
+        total >> 64
+    });
+    let top = u128::from(sum[row.len()]).wrapping_add(carry);
+    (sum[row.len()], sum[row.len() + 1]) = (top as u64, sum[row.len() + 1].wrapping_add((top >> 64) as u64));
 }
