@@ -78,7 +78,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn reduce(&mut self, wide: Value) -> Value {
-        let size = self.steps[wide].size / self.headroom + self.stored_size() * 0.5001;
+        let size = self.steps[wide].size / self.headroom + self.stored_size() * 0.503;
         self.push(Call::Reduce(wide), 1.0, size)
     }
 
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
         0.2 * self.headroom * self.headroom
     }
 
-    /// The same element with a size of at most n/2 + 1/4, by a product with one.
+    /// The same element with a size of about n/2, by a product with one.
     fn refresh(&mut self, x: Value) -> Value {
         if let Some(&fresh) = self.refreshed.get(&x) {
             return fresh;

@@ -52,12 +52,28 @@ impl Accumulator {
         Self { high: bias, low: _mm256_setzero_pd() }
     }
 
+    /// A sum that starts with a b.
+    #[inline(always)]
+    unsafe fn start(bias: __m256d, a: __m256d, b: __m256d) -> Self {
+        let high = _mm256_fmadd_pd(a, b, bias);
+        Self { high, low: _mm256_fmadd_pd(a, b, _mm256_sub_pd(bias, high)) }
+    }
+
     product!(add, "vfmadd231pd");
     product!(subtract, "vfnmadd231pd");
 
-    /// The bias is a multiple of m, and the quotient is above 2^52, hence an integer as it stands.
+    /// The folded residue, for s = w. The bias is a multiple of m, and puts the quotient between
+    /// 2^52 and 2^53, so that the FMA itself rounds it to the nearest integer.
     #[inline(always)]
-    unsafe fn finish(self, moduli: &Moduli, rounder: __m256d) -> __m256d {
+    unsafe fn finish(self, moduli: &Moduli) -> __m256d {
+        let reciprocal = vector(&moduli.reciprocal);
+        let quotient = _mm256_fmadd_pd(self.high, reciprocal, _mm256_mul_pd(self.low, reciprocal));
+        _mm256_add_pd(_mm256_fnmadd_pd(quotient, vector(&moduli.m), self.high), self.low)
+    }
+
+    /// The same for a larger s, where the quotient is a coarser integer and a fold must follow.
+    #[inline(always)]
+    unsafe fn finish_coarse(self, moduli: &Moduli, rounder: __m256d) -> __m256d {
         let quotient = _mm256_mul_pd(self.high, vector(&moduli.reciprocal));
         let rest = _mm256_fnmadd_pd(quotient, vector(&moduli.m), self.high);
         fold(_mm256_add_pd(rest, self.low), moduli, rounder)
@@ -211,9 +227,15 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
                 sum.low = _mm256_fmadd_pd(_mm256_set1_pd(term.c), load(frame, term.a, v), sum.low);
             }
         }
-        let rounder = _mm256_set1_pd(self.layout.rounder);
-        for (v, sum) in sums.iter().enumerate() {
-            store(frame, to, v, sum.finish(&*moduli.add(v), rounder));
+        if bias == 0 {
+            for v in 0..T {
+                store(frame, to, v, sums[v].finish(&*moduli.add(v)));
+            }
+        } else {
+            let rounder = _mm256_set1_pd(self.layout.rounder);
+            for v in 0..T {
+                store(frame, to, v, sums[v].finish_coarse(&*moduli.add(v), rounder));
+            }
         }
     }
 
@@ -326,49 +348,47 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
         let (half, layout) = (self.half(), self.layout);
         let target = if TO_B { half + at } else { at };
         let mut row = if TO_B { layout.to_b.as_ptr() } else { layout.to_a.as_ptr() }.add(at);
-        let mut digits = [self.frame; E];
+        let (biases, moduli) = (layout.biases.as_ptr().add(target), layout.moduli.as_ptr().add(target));
+        let mut sources = [self.frame; E];
         let mut sums = [[Accumulator::new(_mm256_setzero_pd()); V]; E];
         for e in 0..E {
-            digits[e] = self.frame.add(if TO_B {
-                elements[e].a as usize
-            } else {
-                elements[e].b as usize + BYTES * half
-            });
-            for v in 0..V {
-                sums[e][v].high = vector(layout.biases.get_unchecked(target + v));
-            }
-        }
-        for i in 0..self.channels() {
-            // The inner loop runs over the shorter side, whose operands then fit the registers.
-            for step in 0..E * V {
-                let (e, v) = if E < V { (step % E, step / E) } else { (step / V, step % V) };
-                let digit = if BATCH {
-                    load(digits[e], 0, i)
-                } else {
-                    _mm256_set1_pd(*digits[e].cast::<f64>().add(i))
-                };
-                sums[e][v].add(digit, vector(&*row.add(v)));
-            }
-            row = row.add(half);
-        }
-        let rounder = _mm256_set1_pd(layout.rounder);
-        for e in 0..E {
             let Operands { a: from, b: to, .. } = elements[e];
+            sources[e] = self.frame.add(if TO_B { from as usize } else { to as usize + BYTES * half });
             for v in 0..V {
-                let (mut sum, last) = (sums[e][v], vector(&*row.add(v)));
-                if TO_B {
-                    sum.add(load(self.frame, from, target + v), last);
-                } else {
-                    sum.low = _mm256_fmadd_pd(overflows[e], last, sum.low);
-                }
-                store(
-                    self.frame,
-                    to,
-                    target + v,
-                    sum.finish(layout.moduli.get_unchecked(target + v), rounder),
+                sums[e][v] = Accumulator::start(
+                    vector(&*biases.add(v)),
+                    Self::digit(sources[e], 0),
+                    vector(&*row.add(v)),
                 );
             }
         }
+        for i in 1..self.channels() {
+            row = row.add(half);
+            // The inner loop runs over the shorter side, whose operands then fit the registers.
+            for step in 0..E * V {
+                let (e, v) = if E < V { (step % E, step / E) } else { (step / V, step % V) };
+                sums[e][v].add(Self::digit(sources[e], i), vector(&*row.add(v)));
+            }
+        }
+        for step in 0..E * V {
+            let (e, v) = (step / V, step % V);
+            let last = vector(&*row.add(half + v));
+            if TO_B {
+                sums[e][v].add(load(sources[e], 0, target + v), last);
+            } else {
+                sums[e][v].low = _mm256_fmadd_pd(overflows[e], last, sums[e][v].low);
+            }
+        }
+        for step in 0..E * V {
+            let (e, v) = (step / V, step % V);
+            store(self.frame, elements[e].b, target + v, sums[e][v].finish(&*moduli.add(v)));
+        }
+    }
+
+    /// Residue i of a base, in every lane that belongs to its element.
+    #[inline(always)]
+    unsafe fn digit(base: *const u8, i: usize) -> __m256d {
+        if BATCH { load(base, 0, i) } else { _mm256_set1_pd(*base.cast::<f64>().add(i)) }
     }
 }
 
@@ -399,10 +419,7 @@ pub(super) unsafe fn combine(
         for (constant, digit) in constants.chunks_exact(2 * layout.half).zip(digits.clone()) {
             sum.add(_mm256_set1_pd(digit), vector(&constant[v]));
         }
-        _mm256_storeu_pd(
-            words.as_mut_ptr().cast(),
-            sum.finish(&layout.moduli[v], _mm256_set1_pd(layout.rounder)),
-        );
+        _mm256_storeu_pd(words.as_mut_ptr().cast(), sum.finish(&layout.moduli[v]));
     }
 }
 

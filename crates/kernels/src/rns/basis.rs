@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// Covers the 2^-19 by which a folded residue may exceed 2^(w-1), and rounding in the bounds.
-const SLACK: f64 = 1.001;
+/// Covers the 2^-8 by which a folded residue may exceed 2^(w-1), and rounding in the bounds.
+const SLACK: f64 = 1.01;
 
 /// What a sum of products asks of the two accumulators of a lane.
 ///
@@ -57,7 +57,7 @@ impl Basis {
                     .rev()
                     .filter(|&w| room(w) >= needed * SLACK && 3 * n / 2 + 6 <= 1 << (54 - w))
                     .map(|w| Self::with_shape(p, n, w))
-                    .find(Self::extensions_fit)
+                    .find(|basis| basis.reciprocals_suffice() && basis.extensions_fit())
             })
             .expect("the search has no end")
     }
@@ -99,6 +99,13 @@ impl Basis {
         Self { p: p.clone(), n, w, scale: [alpha, beta].concat(), primes, to_b, to_a, product_a, product_b }
     }
 
+    /// Whether a quotient below 2^53 errs by at most 2^-9. The double nearest to 1/(2^w - c) is off
+    /// by a factor of no more than 1 + c^2/2^2w, since it can hold the first two terms of the series.
+    fn reciprocals_suffice(&self) -> bool {
+        let c = (1 << self.w) - self.primes[2 * self.n - 1];
+        c * c < 1 << (2 * self.w - 62)
+    }
+
     /// Whether both extensions fit the accumulators with s = w, judged by the actual matrices.
     fn extensions_fit(&self) -> bool {
         let fits = |rows: &[Vec<i64>], linear: f64| {
@@ -118,7 +125,7 @@ impl Basis {
 
     /// A lower bound R on M/p and M'/p, at least 2^11 and 128 n.
     ///
-    /// A folded wide value below v p^2 reduces to a narrow one below (v/R + n/2) p, provided that
+    /// A folded wide value below v p^2 reduces to a narrow one below (v/R + 0.503 n) p, provided that
     /// this is below R p/2.
     pub fn headroom(&self) -> f64 {
         ratio(&self.product_b, &self.p).min(1e12) / (1.0 + 1e-6)

@@ -7,7 +7,7 @@
 //!
 //! The primes form two bases, A with product M and B with product M'. A *narrow* value is an
 //! integer congruent to x M modulo p, and a *wide* one is congruent to x M^2. Both take one slot.
-//! Residues are signed. One of absolute value at most 2^(w-1) (1 + 2^-19) is *folded*, and
+//! Residues are signed. One of absolute value at most 2^(w-1) (1 + 2^-8) is *folded*, and
 //! *growth* counts multiples of that bound.
 //!
 //! Nothing here checks ranges at run time: [`Basis`] states the limits, and the engine keeps to them.

@@ -25,7 +25,9 @@ pub(super) fn granger_scott(f: El) -> El {
 pub(super) fn compressed_square([g1, g2, g4, g5]: [El; 4]) -> [El; 4] {
     let (b0, b1) = quadratic_square(g1, g4);
     let (c0, c1) = quadratic_square(g2, g5);
-    [3 * (sextic_xi(g1) * c1) + 2 * g1, 3 * b0 - 2 * g2, 3 * c0 - 2 * g4, 3 * b1 + 2 * g5]
+    let xi_c1 =
+        if g1.algebra().prefers_products() { 2 * (g2 * (sextic_xi(g1) * g5)) } else { sextic_xi(g1) * c1 };
+    [3 * xi_c1 + 2 * g1, 3 * b0 - 2 * g2, 3 * c0 - 2 * g4, 3 * b1 + 2 * g5]
 }
 
 /// The parts g1, g2, g4 and g5.
@@ -61,7 +63,10 @@ fn invert_together<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
 
 /// (x + y s)^2 for s^2 = xi.
 fn quadratic_square<'a>(x: El<'a>, y: El<'a>) -> (El<'a>, El<'a>) {
-    (x.square() + sextic_xi(x) * y.square(), x.twice_product(y))
+    let xi = sextic_xi(x);
+    let xi_yy =
+        if x.algebra().prefers_products() && y.degree() <= 2 { y * (xi * y) } else { xi * y.square() };
+    (x.square() + xi_yy, x.twice_product(y))
 }
 
 /// The coefficients of the powers of omega. The tower lists the even powers first.

@@ -40,6 +40,12 @@ impl<'a> Algebra<'a> {
         Self { tower, recorder, karatsuba_from, moduli, symbols: RefCell::default() }
     }
 
+    /// Whether sums cost as much as products, so that a formula should have few terms rather than
+    /// few products.
+    pub fn prefers_products(&self) -> bool {
+        self.karatsuba_from > 1
+    }
+
     /// The next input of the routine, an element of the level with this degree.
     pub fn input(&'a self, degree: usize) -> El<'a> {
         self.element((0..degree).map(|_| self.recorder.input()).collect())

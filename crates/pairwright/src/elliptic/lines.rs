@@ -43,7 +43,7 @@ impl<'a> Lines<'a, '_> {
             Some(omega) => y * (omega.square() * omega) + x * omega.square() + c,
             None => y + x * self.u() + c * (self.u().square() * self.u()),
         };
-        self.monic(value, cy)
+        self.monic(value.reduce(), cy)
     }
 
     /// Whether a cubic twist stands in for even k.
