@@ -39,13 +39,13 @@ impl Server {
 
     /// The job that this request, given a number of repeats, asks for.
     pub fn runner<'a>(&'a mut self, request: impl Fn(u32) -> String + 'a) -> Runner<'a> {
-        Box::new(move |times| self.ask(&request(times)).expect("the peer answers"))
+        Box::new(move |times| Duration::from_nanos(self.ask(&request(times)).expect("the peer answers")))
     }
 
-    fn ask(&mut self, request: &str) -> Option<Duration> {
+    pub fn ask(&mut self, request: &str) -> Option<u64> {
         let mut answer = String::new();
         writeln!(self.requests, "{request}").and_then(|()| self.answers.read_line(&mut answer)).ok()?;
-        answer.trim().parse().ok().map(Duration::from_nanos)
+        answer.trim().parse().ok()
     }
 }
 

@@ -27,7 +27,6 @@ pub fn each(count: usize, mut runner: Runner) -> Runner {
 
 /// What a row has to reach.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub enum Target {
     /// The peer's time over ours is at least this.
     SpeedUp(f64),

@@ -2,6 +2,7 @@
 
 mod blst;
 mod codec;
+mod front_ends;
 mod groups;
 mod genus2;
 mod others;
@@ -13,6 +14,7 @@ use pairwright::{Curve, Point, Result};
 type Rows = fn() -> Result<()>;
 
 pub const ALL: &[(&str, Rows)] = &[
+    ("start", start::rows),
     ("blst", blst::pairings),
     ("mulx", blst::scalar),
     ("threads", blst::threads),
@@ -21,6 +23,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("start", start::rows),
     ("traces", traces::rows),
     ("genus2", genus2::rows),
+    ("front-ends", front_ends::rows),
     ("go", others::go),
     ("arkworks", others::arkworks),
     ("pari", others::pari),

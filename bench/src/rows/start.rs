@@ -5,11 +5,21 @@ use std::time::Instant;
 use pairwright::{Curve, Gt, Result, catalogue};
 
 use super::blst::FILE;
-use crate::timing::{job, limit_row, race};
+use crate::timing::{job, limit_row, race, skipped};
 
 pub fn rows() -> Result<()> {
     let [best] = race([job(|| Curve::load(FILE).and_then(first_pairing))]);
     limit_row("load BLS12-381 and pair once", best / 1e3, "ms", 25.0);
+
+    // The peak of this process means something only if nothing ran before.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status
+        .split_once("VmHWM:")
+        .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<f64>().ok())
+    {
+        Some(kilobytes) => limit_row("the same, peak memory", kilobytes * 1024.0 / 1e6, "MB", 30.0),
+        None => skipped("the same, peak memory", "needs Linux"),
+    }
 
     let mut slowest = (0.0, "");
     for name in catalogue::names() {
