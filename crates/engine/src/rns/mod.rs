@@ -119,6 +119,27 @@ mod tests {
     use crate::plain::Residues;
     use crate::twin;
 
+    /// Each size has its own number and width of primes, and the tightest fit just below a step.
+    #[test]
+    fn every_size_up_to_the_limit_has_a_basis() {
+        use num_bigint::BigUint;
+        use pairwright_kernels::rns::Basis;
+
+        for bits in [3, 37, 38, 381, 382, 822, 823, 1700, 2048, 3000, 3800, 4096] {
+            let p = (1u32..)
+                .map(|i| (BigUint::from(1u8) << bits) - (2 * i - 1))
+                .find(|p| p % 3u8 != BigUint::ZERO)
+                .unwrap();
+            for terms in [1, 512] {
+                let basis = Basis::new(&p, terms);
+                assert!(
+                    basis.channels() <= (bits + 20usize).div_ceil(46) && basis.headroom() >= 2048.0,
+                    "{bits} bits"
+                );
+            }
+        }
+    }
+
     #[test]
     fn agrees_with_big_integers() {
         if !pairwright_kernels::rns::is_supported() {
