@@ -60,6 +60,7 @@ mod _native {
     use crate::encoding::UncheckedPoint;
     #[pymodule_export]
     use crate::error::{ChoiceError, CurveError, ElementError, Error, LimitError, ParseError};
+    #[pymodule_export]
     use crate::genus2::CurvePoint;
     #[pymodule_export]
     use crate::hash::expand_message_xmd;

@@ -52,6 +52,8 @@ fn doubling() -> Result<Table> {
     table.push(row!["the paper's [18]", "1i + 25m + 5s"]);
     table.push(row!["the paper's [8]", "1i + 23m + 5s"]);
     table.push(row!["paper", "1i + 22m + 4s"]);
+    let [alone, _] = Curve::named("genus2-160")?.divisor_costs(Coordinates::Affine)?;
+    table.push(row!["ours", format!("{}i + {}m + {}s", alone.invert, alone.mul, alone.square)]);
     table.push(row!["ours, with one product that detects exceptional divisors", in_units(&step.tally)]);
     Ok(table)
 }
