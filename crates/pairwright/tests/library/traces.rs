@@ -1,8 +1,8 @@
 //! Points up to sign, traces, and Scott's loop.
 
 use pairwright::{
-    BigInt, BigUint, Coordinates, Curve, Description, Digits, ErrorKind, Kind, Miller, Options, Pairing,
-    Point, Side, catalogue,
+    BigInt, BigUint, Convention, Coordinates, Curve, Description, Digits, ErrorKind, Kind, Miller, Options,
+    Pairing, Point, Side, catalogue,
 };
 
 use crate::common::*;
@@ -249,5 +249,42 @@ fn the_second_argument_may_lie_in_g1() {
         let (e, p) = (curve.pairing(Kind::Weil).unwrap(), curve.g1().generator().unwrap());
         assert_agrees_with_pairing(&e, &p, &p.multiply(&5.into()));
         assert_agrees_with_pairing(&e, &p, &curve.g1().identity());
+    }
+}
+
+#[test]
+fn other_kinds_of_curve_give_traces_of_whole_points() {
+    for name in ["genus2-toy", "char2-toy", "char3-toy"] {
+        let curve = Curve::named(name).unwrap();
+        let (e, (p, q)) = (curve.pairing(Kind::Tate).unwrap(), multiples(&curve, 2, 3));
+        let trace = e.trace(&p, &q).unwrap();
+        assert_eq!(e.trace(&p.multiply(&(-5).into()), &q).unwrap(), trace.power(&5.into()), "{name}");
+        assert_eq!(curve.gt().trace_from_bytes(&trace.to_bytes()), Ok(trace));
+        assert_eq!(p.x_only().unwrap_err().kind(), ErrorKind::Choice);
+    }
+}
+
+/// The extension of BLS12-381 is a polynomial in w^2.
+#[test]
+fn encodings_follow_their_rule() {
+    let (curve, vectors) = (Curve::named("bls12-381").unwrap(), vectors("bls12-381"));
+    let (p, q) = points(&curve, &vectors["cases"][0]);
+    let read = |bytes: Vec<u8>| bytes.rchunks(48).map(BigUint::from_bytes_be).collect::<Vec<_>>();
+    assert_eq!(read(p.x_only().unwrap().to_bytes()), integers(&vectors["cases"][0]["P"][0]));
+    assert_eq!(read(q.x_only().unwrap().to_bytes()), q.twist_coordinates().unwrap().unwrap()[0]);
+    assert_eq!(curve.g2().identity().x_only().unwrap().to_bytes(), [0xff; 96]);
+    let trace = curve.pairing(Kind::Tate).unwrap().trace(&p, &q).unwrap();
+    let even: Vec<_> = integers(&vectors["cases"][0]["tate_trace"]).into_iter().step_by(2).collect();
+    assert_eq!(read(trace.to_bytes()), even);
+}
+
+#[test]
+fn conventions_and_twisted_pairings_carry_over() {
+    let curve = Curve::named("bn254").unwrap();
+    let (p, q) = multiples(&curve, 2, 3);
+    for options in
+        [Options::default().convention(Convention::Gnark), Kind::RAte.into(), Kind::TwistedRAte.into()]
+    {
+        assert_agrees_with_pairing(&curve.pairing(options).unwrap(), &p, &q);
     }
 }
