@@ -51,7 +51,7 @@ def test_fresh_curves_agree_with_pari(gp, tmp_path, seed, r_bits, p_bits):
     P, X = curve.g1.divisor(u, v), curve.point(*point)
     for options in ({}, {"miller": "denominator-free"}, {"coordinates": "affine", "lucas": 1}):
         e = curve.pairing("tate", **options)
-        for second in (X, X.component(), e.distort(X.component())):
+        for second in (X, [X], X.component()):
             assert e(P, second).coefficients() == value
 
 
@@ -91,3 +91,25 @@ def test_the_command_reads_mumford_pairs_and_single_points():
         integers(json.loads(done.stdout))
         == curve.pair(curve.g1.divisor(**case["P"]), curve.point(*point)).coefficients()
     )
+
+
+def test_a_loop_may_meet_the_image_of_its_second_argument():
+    """psi fixes the points with x = 0."""
+    curve = pw.Curve("genus2-toy")
+    G, X = curve.g1.generator(), curve.point(0, 1)
+    n, E = 1, G
+    while E.coordinates()[0][0] != 0:
+        n, E = n + 1, E + G
+    for miller in ("original", "classic", "conjugate", "denominator-free"):
+        e = curve.pairing("tate", miller=miller)
+        for m in (n, -n, n * (curve.r + 1) // 2):
+            assert e(m * G, E) == e(G, G) ** (m * n) != curve.gt.identity()
+            assert e(m * G, X).is_identity()
+
+
+def test_the_fixed_rules_never_drift():
+    curve = pw.Curve("genus2-toy")
+    assert curve.g1.generator().coordinates() == ([2192, 2033, 1], [1695, 1750])
+    u, v = curve.g2.generator().coordinates()
+    assert (u[:2], v) == ([[1879, 0, 2524, 0], [193, 0, 1256, 0]], [[0, 938, 0, 731], [0, 2423, 0, 368]])
+    assert curve.hash_to_point("alice", "TEST").coordinates() == (2145, 1717)

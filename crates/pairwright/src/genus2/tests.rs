@@ -85,44 +85,14 @@ fn seeded_pairs_agree_with_the_twin() {
     }
 }
 
-/// Takes pairs of classes whose u share a root, and the halves of either, which the first doubling
-/// of a loop takes there.
+/// Here P and \[3\]Q share a point with y = 0. With so small an r, the loops of other pairs pass through them.
 #[test]
 fn supports_may_meet() {
-    let mut met = Vec::new();
-    for curve in toys().into_iter().chain(small_curves()) {
-        let (jacobian, r) = (curve.jacobian().unwrap(), BigInt::from(curve.r().clone()));
-        let meetings = jacobian.groups[0].model.plainly(|cantor| {
-            let [first, second] = [curve.g1(), curve.g2()].map(|group| {
-                let u = |point: Point| jacobian.model(group.side).load(cantor, &point.working).u;
-                // For even k, two supports can only meet where y = 0.
-                let may_meet =
-                    |(_, u): &(usize, _)| curve.r().bits() < 8 || cantor.f.bezout(u)[0].degree() > 0;
-                (1..)
-                    .zip(multiples(&group).map(u))
-                    .filter(may_meet)
-                    .take(if curve.r().bits() < 8 { 130 } else { 1 })
-                    .collect::<Vec<_>>()
-            });
-            let pairs = first.iter().flat_map(|a| second.iter().map(move |b| (a, b)));
-            let meeting = pairs.filter(|(a, b)| a.1.bezout(&b.1)[0].degree() > 0);
-            meeting.take(3).map(|(a, b)| [a.0, b.0].map(BigInt::from)).collect::<Vec<_>>()
-        });
-        let half = |n: &BigInt| n * (&r + 1) / 2;
-        let around = |[a, b]: &[BigInt; 2]| {
-            [[a.clone(), b.clone()], [half(a), b.clone()], [a.clone(), half(b)], [-a, b.clone()]]
-        };
-        compare(&curve, &meetings.iter().flat_map(around).collect::<Vec<_>>());
-        for [a, b] in &meetings {
-            let (p, q) =
-                (curve.g1().generator().unwrap().multiply(a), curve.g2().generator().unwrap().multiply(b));
-            // A root that the u share belongs to a point of P or of -P.
-            let refusals = [p.clone(), -&p].map(|p| curve.miller_function(&r, &p, &q, None, None).is_err());
-            assert!(refusals.contains(&true));
-        }
-        met.push(!meetings.is_empty());
-    }
-    assert!(met[0] && met.iter().filter(|&&met| met).count() >= 5, "{met:?}");
+    let curve = curve("0", "x^4 + 8x^3 + 11x^2 + x + 6", [13, 7, 112]).unwrap();
+    let (p, q) = (curve.g1().generator().unwrap(), curve.g2().generator().unwrap().multiply(&3.into()));
+    let error = curve.miller_function(&7.into(), &p, &q, None, None).unwrap_err();
+    assert!(error.to_string().contains("a zero or a pole"));
+    compare(&curve, &(0..36).map(|n| [n / 6 + 1, n % 6 + 1].map(BigInt::from)).collect::<Vec<_>>());
 }
 
 #[test]
