@@ -31,7 +31,11 @@ pub(crate) struct InverseRoot<'a> {
 impl SquareRoots {
     /// For the level of this degree.
     pub fn new(tower: &Tower, degree: usize) -> Self {
-        let non_square = small_elements(tower.field.q(), degree).find(|x| !tower.is_square_vartime(x));
+        // The first small elements lie in subfields, where all may be squares.
+        let (q, shift) = (tower.field.q(), |i: usize| u8::from(i > 0));
+        let spread = |x: Coefficients| x.into_iter().enumerate().map(|(i, c)| (c + shift(i)) % q).collect();
+        let non_square =
+            small_elements(q, degree).map(spread).find(|x: &Coefficients| !tower.is_square_vartime(x));
         Self::with_non_square(tower, non_square.expect("half of all units are no squares"))
     }
 
