@@ -44,9 +44,7 @@ def assert_is_a_pairing(curve):
 
 
 @pytest.mark.parametrize("family", pw.families())
-def test_every_family_has_the_tate_pairing_of_pari(gp, family, request):
-    if family == "composite":
-        request.applymarker(pytest.mark.xfail(raises=pw.CurveError, reason="r must be prime"))
+def test_every_family_has_the_tate_pairing_of_pari(gp, family):
     curve = pw.Curve.generate(family, seed=1, **REQUESTS[family])
     assert curve.r.bit_length() >= REQUESTS[family]["r_bits"]
     assert agrees(gp, curve)[1] == "tate"

@@ -6,6 +6,7 @@ mod front_ends;
 mod groups;
 mod genus2;
 mod others;
+mod pbc;
 mod start;
 mod traces;
 
@@ -27,6 +28,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("go", others::go),
     ("arkworks", others::arkworks),
     ("pari", others::pari),
+    ("pbc", pbc::rows),
 ];
 
 /// Random pairs of a curve.

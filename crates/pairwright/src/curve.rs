@@ -72,11 +72,11 @@ impl Curve {
             refuse!(Choice, "this CPU cannot run the {} back end", backend.name());
         }
         let checked = description.check()?;
-        if checked.k == 1 {
-            refuse!(Curve, "the embedding degree is 1, which is out of range: it must be from 2 to 64");
+        if checked.k == 1 && (checked.genus, checked.n) != (1, 1) {
+            refuse!(Curve, "the embedding degree is 1, which needs an elliptic curve over a prime field");
         }
         let (setting, variety) = match (checked.genus, checked.n) {
-            (1, 1) if !description.composite => elliptic::set_up(&description, &checked, backend)?,
+            (1, 1) => elliptic::set_up(&description, &checked, backend)?,
             (2, 1) if !description.composite => genus2::set_up(&description, &checked, backend)?,
             (_, 2..) => supersingular::set_up(&description, &checked, backend)?,
             _ => refuse!(Curve, "only curves with a prime r are supported"),
@@ -107,6 +107,7 @@ impl Curve {
         curve.check_encoding()?;
         curve.g1().adopt_generator()?;
         curve.g2().adopt_generator()?;
+        curve.check_generators()?;
         if curve.0.description.distortion.is_some() {
             curve.distortion_map().map_err(|error| error.at("distortion"))?;
         }

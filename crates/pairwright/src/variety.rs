@@ -61,7 +61,7 @@ pub(crate) trait Variety: Send + Sync {
         refuse!(Choice, "no distortion map is known on this curve")
     }
 
-    /// Itself, if it is an elliptic curve over a prime field.
+    /// Itself, if it is an elliptic curve over a prime field, with a prime r and k above 1.
     fn elliptic(&self) -> Option<&Elliptic> {
         None
     }

@@ -4,11 +4,13 @@
 // `#[pymethods]` expands to a list of operating systems, some of which older compilers do not know.
 #![allow(unexpected_cfgs)]
 
+mod charm;
 mod convert;
 mod cost;
 mod curve;
 mod encoding;
 mod error;
+mod factors;
 mod genus2;
 mod hash;
 mod interrupt;

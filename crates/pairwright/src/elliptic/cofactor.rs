@@ -20,10 +20,13 @@ impl Subgroup {
         self.clearing.get_or_init(|| self.record_clearing(&self.cofactor())).run(&[point])
     }
 
-    /// The model's order over r. Where the model holds both groups, also over the power of r in
+    /// The model's order over the group's. Where the model holds both groups, also over the power of r in
     /// #E(F_q), which pi - 1 removes.
     pub fn cofactor(&self) -> BigInt {
         let (r, order) = (&self.setting.r, self.model.order());
+        if self.setting.k == 1 {
+            return order / r / r;
+        }
         if !self.holds_both_groups() {
             return order / r;
         }
@@ -40,7 +43,7 @@ impl Subgroup {
     }
 
     pub fn holds_both_groups(&self) -> bool {
-        self.model.side == Side::G2 && self.model.twist.degree == 1
+        self.model.side == Side::G2 && self.model.twist.degree == 1 && self.setting.k > 1
     }
 
     /// [`clear`](Self::clear) as a routine.

@@ -19,6 +19,9 @@ struct Automorphism {
 
 pub(super) fn new(curve: &Elliptic, given: Option<&[Coefficients]>) -> Result<Box<dyn Distortion>> {
     let ([g1, g2], setting) = (&curve.groups, &*curve.setting);
+    if setting.k == 1 {
+        return Ok(Box::new(Identity(Constants::new(setting, &[], given)?.finish())));
+    }
     let (tower, j_is_zero) = (&setting.tower, is_zero(&g1.model.a));
     if !super::twist::trace(setting).is_zero() {
         refuse!(Choice, "no distortion map is known on this curve, which is ordinary");
@@ -73,5 +76,22 @@ impl Distortion for Automorphism {
 
     fn formula(&self) -> &'static str {
         self.formula
+    }
+}
+
+/// For k = 1, G1 and G2 are the same group.
+struct Identity(Vec<Constant>);
+
+impl Distortion for Identity {
+    fn apply(&self, e: &[u64]) -> Stored {
+        e.to_vec()
+    }
+
+    fn constants(&self) -> &[Constant] {
+        &self.0
+    }
+
+    fn formula(&self) -> &'static str {
+        "(x, y)"
     }
 }

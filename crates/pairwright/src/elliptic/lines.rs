@@ -16,6 +16,8 @@ pub(super) struct Lines<'a, 'm> {
     pub accuracy: Accuracy,
     pub miller: Miller,
     pub coordinates: Coordinates,
+    /// Whether the order of a point may be a proper factor of r.
+    pub composite: bool,
 }
 
 impl<'a> Lines<'a, '_> {
@@ -125,6 +127,10 @@ impl<'a> Walk<'a> for Lines<'a, '_> {
 
     fn variant(&self) -> Miller {
         self.miller
+    }
+
+    fn witness(&self, [_, _, z]: Triple<'a>) -> Option<El<'a>> {
+        self.composite.then_some(z)
     }
 
     fn staged(&self) -> Option<&dyn Staged<'a, Triple<'a>, Target<'a>>> {

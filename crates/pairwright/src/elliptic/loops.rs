@@ -49,6 +49,7 @@ pub(super) struct Loops {
     target: Model,
     twist: Twist,
     accuracy: Accuracy,
+    composite: bool,
     q: BigInt,
     r: BigInt,
 }
@@ -75,7 +76,7 @@ impl Loops {
         };
         let (target, twist, q, r) =
             (model(side.other()), curve.twist.clone(), setting.q.clone(), setting.r.clone());
-        Ok(Self { choice, function, walked, target, twist, accuracy, q, r })
+        Ok(Self { choice, function, walked, target, twist, accuracy, composite: setting.composite, q, r })
     }
 
     /// The product of the values for all pairs. There are two memos a pair, or none.
@@ -87,7 +88,7 @@ impl Loops {
     ) -> Fraction<'a> {
         let (law, side) = (GroupLaw { algebra, model: &self.walked }, self.walked.side);
         let Choice { miller, coordinates, .. } = self.choice;
-        let walk = Lines { law, accuracy: self.accuracy, miller, coordinates };
+        let walk = Lines { law, accuracy: self.accuracy, miller, coordinates, composite: self.composite };
         let affine = |pair: &Pair<'a>, side: Side| -> [El<'a>; 2] { [0, 1].map(|i| pair[side as usize][i]) };
         let start = |(i, pair): (usize, &Pair<'a>)| {
             let point =

@@ -6,6 +6,7 @@ mod cofactor;
 mod coordinates;
 mod distortion;
 mod endomorphisms;
+mod exceptional;
 mod frame;
 mod galbraith_lin;
 mod generator;
@@ -20,6 +21,7 @@ mod membership;
 mod model;
 mod optimal;
 mod pairings;
+mod plain;
 mod planner;
 mod r_ate;
 mod subgroup;
@@ -35,7 +37,7 @@ use pairwright_params::{Checked, Description, Optimal, Result};
 use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
 use crate::pairing::{Method, Options};
-use crate::setup::Setting;
+use crate::setup::{Setting, is_composite};
 use crate::variety::{Points, Side, Variety};
 pub(crate) use galbraith_lin::{Abscissas, TraceFormula};
 pub(crate) use lattice::reduce as reduce_lattice;
@@ -57,7 +59,10 @@ pub(crate) fn set_up(
     backend: Backend,
 ) -> Result<(Arc<Setting>, Box<dyn Variety>)> {
     let short = ShortForm::new(description);
-    let twist_degree = Twist::degree(&short, checked.k);
+    exceptional::check_degree(description, checked)?;
+    // Above degree 2, the factors of r may each need another twist.
+    let twist_degree =
+        Twist::degree(&short, if is_composite(description) { 2 - checked.k % 2 } else { checked.k });
     let setting = Arc::new(Setting::new(description, checked, twist_degree, backend)?);
     let twist = Twist::new(&setting, twist_degree);
     let g1 = Subgroup::new(
@@ -75,10 +80,11 @@ pub(crate) fn set_up(
     for ((group, suite), key) in [&g1, &g2].into_iter().zip(&description.sswu).zip(["sswu.g1", "sswu.g2"]) {
         suite.iter().try_for_each(|suite| group.adopt_suite(suite)).map_err(|error| error.at(key))?;
     }
-    Ok((
-        setting.clone(),
-        Box::new(Elliptic { setting, twist, groups: [g1, g2], abscissas: Default::default() }),
-    ))
+    let curve = Elliptic { setting: setting.clone(), twist, groups: [g1, g2], abscissas: Default::default() };
+    if setting.has_exceptions() {
+        exceptional::check_groups(&curve)?;
+    }
+    Ok((setting, Box::new(curve)))
 }
 
 impl Variety for Elliptic {
@@ -87,14 +93,24 @@ impl Variety for Elliptic {
     }
 
     fn optimal(&self) -> Optimal {
-        optimal::choose(&self.setting, &self.twist)
+        if self.setting.has_exceptions() {
+            Optimal::Tate
+        } else {
+            optimal::choose(&self.setting, &self.twist)
+        }
     }
 
     fn plan(&self, options: &Options, optimal: &dyn Fn() -> Optimal) -> Result<Box<dyn Method>> {
+        if self.setting.has_exceptions() {
+            return exceptional::plan(self, options, optimal);
+        }
         galbraith_lin::plan(self, options, optimal)
     }
 
     fn miller_function(&self, s: &BigInt, side: Side, options: &Options) -> Result<Box<dyn Method>> {
+        if self.setting.has_exceptions() {
+            return exceptional::miller_function(self, s, side, options);
+        }
         pairings::miller_function(self, s, side, options)
     }
 
@@ -103,7 +119,7 @@ impl Variety for Elliptic {
     }
 
     fn elliptic(&self) -> Option<&Elliptic> {
-        Some(self)
+        (!self.setting.has_exceptions()).then_some(self)
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {

@@ -12,6 +12,9 @@ use crate::chain::Law;
 use crate::encoding::{Wire, Written};
 use crate::variety::{Points, Side, Stored};
 
+/// The bits of a digit, in multiples of points that may lie outside the group.
+const WINDOW: u64 = 4;
+
 /// A group's routines for encodings, each recorded on first use.
 #[derive(Default)]
 pub(super) struct Codec {
@@ -21,6 +24,7 @@ pub(super) struct Codec {
     decompress: OnceLock<Routine>,
     add: OnceLock<Routine>,
     clear: OnceLock<Option<Routine>>,
+    multiply: OnceLock<Routine>,
     project: OnceLock<Option<Routine>>,
 }
 
@@ -63,6 +67,25 @@ impl Subgroup {
             let y = if compressed { square * self.roots().inverse(&[square])[0].value } else { y };
             let ys = if compressed { self.leave([x, y]).split_off(1) } else { Vec::new() };
             [vec![y.square() - square], law.output(law.lift([x, y])), ys].concat()
+        })
+    }
+
+    /// The multiple by an integer of `count` digits, with no shortcut that assumes the order r.
+    fn record_windows(&self, count: usize) -> Routine {
+        self.record(|law| {
+            let mut table = vec![law.identity(), law.input()];
+            for i in 2..1 << WINDOW {
+                table.push(if i % 2 == 0 {
+                    law.double(table[i / 2])
+                } else {
+                    law.add(table[i - 1], table[1])
+                });
+            }
+            let entry = |digit| law.algebra.select(digit, &table);
+            let shift = |sum| (0..WINDOW).fold(sum, |sum, _| law.double(sum));
+            law.output(
+                (0..count - 1).rev().fold(entry(count - 1), |sum, digit| law.add(shift(sum), entry(digit))),
+            )
         })
     }
 
@@ -135,6 +158,20 @@ impl Wire for Subgroup {
             self.codec.add.get_or_init(|| self.record(|law| law.output(law.add(law.input(), law.input()))));
         let sum = add.run(&[a, b]);
         if self.setting.field().is_zero(&sum) { self.add_exceptional(a, b) } else { sum }
+    }
+
+    fn multiply_any(&self, working: &[u64], n: &BigUint) -> Option<Stored> {
+        let (mut digits, count) =
+            (n.to_radix_le(1 << WINDOW), self.setting.r.bits().div_ceil(WINDOW) as usize);
+        if digits.len() > count {
+            return None;
+        }
+        digits.resize(count, 0);
+        let mut multiple = vec![0; working.len()];
+        let routine = self.codec.multiply.get_or_init(|| self.record_windows(count));
+        routine.run_into(&[working], &digits, &mut multiple);
+        // The (0 : 0 : 0) of an exceptional sum lasts to the end.
+        (!self.setting.field().is_zero(&multiple)).then_some(multiple)
     }
 
     fn clear(&self, working: &[u64]) -> Result<Stored> {

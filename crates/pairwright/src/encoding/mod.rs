@@ -59,6 +59,11 @@ pub(crate) trait Wire: Send + Sync {
     /// The sum of any two points.
     fn add_any(&self, a: &[u64], b: &[u64]) -> Stored;
 
+    /// The multiple of any point, if there is a faster way to it than by [`add_any`](Self::add_any).
+    fn multiply_any(&self, _working: &[u64], _n: &BigUint) -> Option<Stored> {
+        None
+    }
+
     /// The multiple in the group that hashing takes of any point.
     fn clear(&self, working: &[u64]) -> Result<Stored>;
 

@@ -1,6 +1,6 @@
 //! Points that may lie outside their group.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use pairwright_params::{Result, refuse};
 
 use super::Format;
@@ -25,6 +25,19 @@ impl UncheckedPoint {
             refuse!(Element, "the point is on the curve but not in the subgroup {}", self.group.side);
         }
         Ok(self.group.wrap(self.working.clone()))
+    }
+
+    /// The multiple by an integer, which is not reduced modulo r. It takes variable time.
+    pub fn multiply_vartime(&self, n: &BigInt) -> Result<Self> {
+        let (wire, size) = (self.group.wire()?, n.magnitude());
+        let working = wire.multiply_any(&self.working, size).unwrap_or_else(|| {
+            (0..size.bits()).rev().fold(self.group.points().identity(), |sum, bit| {
+                let double = wire.add_any(&sum, &sum);
+                if size.bit(bit) { wire.add_any(&double, &self.working) } else { double }
+            })
+        });
+        let multiple = Self { group: self.group.clone(), working };
+        Ok(if *n < BigInt::ZERO { -&multiple } else { multiple })
     }
 
     /// Its bytes.
@@ -54,6 +67,14 @@ impl std::ops::Add for &UncheckedPoint {
         }
         let working = self.group.wire()?.add_any(&self.working, &other.working);
         Ok(UncheckedPoint { group: self.group.clone(), working })
+    }
+}
+
+impl std::ops::Neg for &UncheckedPoint {
+    type Output = UncheckedPoint;
+
+    fn neg(self) -> UncheckedPoint {
+        UncheckedPoint { group: self.group.clone(), working: self.group.points().negate(&self.working) }
     }
 }
 

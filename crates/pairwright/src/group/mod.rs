@@ -2,6 +2,7 @@
 
 mod comb;
 mod cyclotomic;
+mod factors;
 mod fixed;
 mod multiplier;
 mod point;

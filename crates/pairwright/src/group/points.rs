@@ -32,6 +32,8 @@ impl Group {
     }
 
     /// The generator in the curve's file, or else the one that a fixed rule gives.
+    ///
+    /// For k = 1 both groups are all of E\[r\], which is not cyclic. Their generators are then a basis of it.
     pub fn generator(&self) -> Result<Point> {
         let generator = self.curve.0.generators[self.side as usize].get_or_init(|| self.points().generator());
         generator.clone().map(|working| self.wrap(working))
@@ -44,6 +46,9 @@ impl Group {
 
     /// Like [`random`](Self::random), from the caller's generator.
     pub fn random_with(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Point> {
+        if self.curve.k() == 1 {
+            return self.random_combination(rng);
+        }
         let generator = self.generator()?;
         let tables = self.curve.0.tables[self.side as usize]
             .get_or_init(|| self.points().tabulate(&generator.working));
@@ -69,6 +74,19 @@ impl Group {
             refuse!(Choice, "only G2 has coordinates on the twist");
         }
         self.points().twist_element(&[x.to_vec(), y.to_vec()]).map(|working| self.wrap(working))
+    }
+
+    /// For k = 1, where the group is E[r] and takes both generators to span.
+    fn random_combination(&self, rng: &mut (impl Rng + ?Sized)) -> Result<Point> {
+        let basis = [self.curve.g1().generator()?, self.curve.g2().generator()?];
+        loop {
+            let [a, b] =
+                basis.each_ref().map(|point| point.multiply(&random::below(self.curve.r(), rng).into()));
+            let sum = self.wrap(self.points().add(&a.working, &b.working));
+            if !sum.is_identity() {
+                return Ok(sum);
+            }
+        }
     }
 
     /// Checks and keeps the generator that the curve's file gives.

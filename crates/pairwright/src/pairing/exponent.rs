@@ -79,6 +79,10 @@ impl FinalExponent {
     /// remains is the product of the Phi_d(q) for the other proper divisors d of k.
     fn easy<'a>(&self, Fraction { numerator, denominator }: Fraction<'a>) -> El<'a> {
         let (algebra, k) = (numerator.algebra(), self.setting.k);
+        if k == 1 {
+            let units = Units::all(algebra);
+            return units.multiply(numerator, units.invert(denominator));
+        }
         let (units, m) = (Units::all(algebra), k / prime_factors(k)[0]);
         let (a, b) = (numerator.at_degree(k), denominator.at_degree(k));
         let (above, below) =

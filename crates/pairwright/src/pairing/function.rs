@@ -36,6 +36,12 @@ impl Curve {
         if s.bits() > MAX_LOOP_BITS {
             refuse!(Limit, "s has more than {MAX_LOOP_BITS} bits");
         }
+        if self.k() == 1 && !p.is_identity() && !q.is_identity() {
+            let at_q = |point: &Point| u8::from(point.coordinates() == q.coordinates());
+            if s * at_q(p) != at_q(&p.multiply(s)).into() {
+                refuse!(Element, "the Miller function has a zero or a pole at this point");
+            }
+        }
         let options = Options { miller, digits, ..Options::default() };
         let method = self.0.variety.miller_function(s, side, &options)?;
         let mut pair = match (p.normal(), q.normal()) {

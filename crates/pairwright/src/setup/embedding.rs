@@ -21,6 +21,9 @@ const ROOT_SEARCH_LIMIT: usize = 200;
 /// The levels of the tower, and the matrix that takes it to the user's basis.
 pub(super) fn cheapest_tower(user: &Tower, twist_degree: usize) -> (Vec<Level>, Matrix) {
     let (field, k) = (&user.field, user.degree());
+    if k == 1 {
+        return (Vec::new(), Matrix::identity(1));
+    }
     let degree = binomial_degree(field.q(), k);
     let is_cheap = degree == 1 && (user.levels[0].is_sparse(field) || k * k > ROOT_SEARCH_LIMIT);
     if is_cheap {

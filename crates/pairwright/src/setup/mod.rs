@@ -8,8 +8,9 @@ mod subfield;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Zero};
 use pairwright_engine::{Backend, Field};
-use pairwright_params::integers::cyclotomic;
+use pairwright_params::integers::{cyclotomic, is_prime};
 use pairwright_params::{Checked, Description, Result, refuse};
 
 use crate::algebra::{Coefficients, Level, Matrix, Tower};
@@ -17,6 +18,9 @@ use crate::algebra::{Coefficients, Level, Matrix, Tower};
 pub(crate) struct Setting {
     pub q: BigInt,
     pub r: BigInt,
+    /// Whether r is not prime, and then its prime factors if they are known.
+    pub composite: bool,
+    factors: Vec<BigUint>,
     pub k: usize,
     /// The number of F_q-points of the curve or its Jacobian.
     pub order: BigInt,
@@ -71,7 +75,31 @@ impl Setting {
         let to_tower = to_user.inverse(&field).expect("an embedding of fields is injective");
         let (q, r, order) =
             (checked.q.clone().into(), description.r.clone().into(), checked.order.clone().into());
-        Ok(Self { q, r, k, order, extension, tower: Tower::new(&field, levels), to_user, to_tower })
+        let (composite, factors) = (is_composite(description), description.factors.clone());
+        let tower = Tower::new(&field, levels);
+        Ok(Self { q, r, composite, factors, k, order, extension, tower, to_user, to_tower })
+    }
+
+    /// Whether it depends on the points which steps of a Miller loop are exceptional.
+    pub fn has_exceptions(&self) -> bool {
+        self.composite || self.k == 1
+    }
+
+    /// r/l for each known factor l of r. An element of order r is killed by none of them.
+    ///
+    /// Without the file's `factors`, those are the primes below 2^16 and what remains of r.
+    pub fn cofactors_in_r(&self) -> Vec<BigInt> {
+        let (mut factors, mut rest) = (self.factors.clone(), self.r.magnitude().clone());
+        if factors.is_empty() {
+            for l in (3..1u32 << 16).step_by(2).take_while(|_| self.composite) {
+                while (&rest % l).is_zero() {
+                    rest /= l;
+                    factors.push(l.into());
+                }
+            }
+            factors.extend((!rest.is_one()).then_some(rest));
+        }
+        factors.into_iter().map(|l| &self.r / BigInt::from(l)).collect()
     }
 
     pub fn field(&self) -> &Field {
@@ -108,8 +136,12 @@ impl Setting {
 
     /// The moduli of the tower, lowest first, in words.
     pub fn explain_tower(&self) -> String {
-        levels::explain(&self.tower)
+        if self.k == 1 { "none".to_owned() } else { levels::explain(&self.tower) }
     }
+}
+
+pub(crate) fn is_composite(description: &Description) -> bool {
+    description.composite && !is_prime(&description.r)
 }
 
 pub(crate) fn cyclotomic_polynomial(k: usize) -> Vec<BigInt> {

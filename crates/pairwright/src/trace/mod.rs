@@ -111,7 +111,10 @@ impl Pairing {
     /// The formula with the fewest products.
     fn trace_formula(&self, has_y: [bool; 2]) -> Result<TraceFormula> {
         let Some(curve) = self.curve.0.variety.elliptic() else {
-            refuse!(Choice, "traces without y need an elliptic curve over a prime field; use whole points")
+            refuse!(
+                Choice,
+                "traces without y need an elliptic curve over a prime field, and a prime r; use whole points"
+            )
         };
         let mut formulas = TraceFormula::candidates(curve, self)?;
         if formulas.len() > 1 {

@@ -46,7 +46,10 @@ impl Group {
         match self.curve().0.variety.elliptic() {
             Some(curve) => Ok(Abscissas::new(curve, self.side())),
             None => {
-                refuse!(Choice, "x-only points need an elliptic curve over a prime field; use whole points")
+                refuse!(
+                    Choice,
+                    "x-only points need an elliptic curve over a prime field, a prime r and k above 1; use whole points"
+                )
             }
         }
     }
