@@ -16,7 +16,8 @@ def rows() -> list[tuple[str, float]]:
 def chart(bars: list[tuple[str, float]]) -> str:
     width, height = LEFT + round(UNIT * max(ratio for _, ratio in bars)) + 60, TOP + STEP * len(bars) + 24
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="14">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        'font-family="sans-serif" font-size="14">',
         f'<rect width="{width}" height="{height}" fill="white"/>',
         '<text x="12" y="24" font-weight="bold">Speed-up of one pairing, one thread</text>',
     ]

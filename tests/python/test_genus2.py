@@ -20,7 +20,8 @@ cantor(A, B) = {
 }
 miller(n, D) = {
   my(T = D, m = 1, s);
-  foreach(binary(n)[^1], bit, s = cantor(T, T); T = s[1]; m = m^2 * s[2]; if(bit, s = cantor(T, D); T = s[1]; m *= s[2]));
+  foreach(binary(n)[^1], bit, s = cantor(T, T); T = s[1]; m = m^2 * s[2];
+    if(bit, s = cantor(T, D); T = s[1]; m *= s[2]));
   [T, m];
 }
 point() = my(s); until(issquare(subst(f, x, s)), s = Mod(random(p), p)); [s, sqrt(subst(f, x, s))];
@@ -32,7 +33,8 @@ until(root != 1, root = random(ffgen(modulus))^((p^4 - 1) / 5));
 E = point(); X = root * lift(E[1]); Y = lift(E[2]); S = point();
 P = miller((p^2 + 1) / r, [x - S[1], S[2] * x^0])[1];
 t = miller(r, P)[2]^((p^4 - 1) / r);
-{print(lift([p, r, a, Vecrev(modulus), Vecrev(root.pol, 4), Vecrev(P[1]), Vecrev(P[2], 2), E, Vecrev(t.pol, 4)]));}
+{print(lift([p, r, a, Vecrev(modulus), Vecrev(root.pol, 4),
+  Vecrev(P[1]), Vecrev(P[2], 2), E, Vecrev(t.pol, 4)]));}
 """
 
 
@@ -45,7 +47,8 @@ def test_fresh_curves_agree_with_pari(gp, tmp_path, seed, r_bits, p_bits):
     modulus, zeta = (" + ".join(f"{c}*w^{i}" for i, c in enumerate(g)) for g in (modulus, zeta))
     path = tmp_path / "fresh.toml"
     path.write_text(
-        f'equation = "y^2 = x^5 + {a}"\np = "{p}"\nr = "{r}"\nextension = "{modulus}"\ndistortion = ["{zeta}"]\n'
+        f'equation = "y^2 = x^5 + {a}"\np = "{p}"\nr = "{r}"\n'
+        f'extension = "{modulus}"\ndistortion = ["{zeta}"]\n'
     )
     curve = pw.Curve.load(path)
     P, X = curve.g1.divisor(u, v), curve.point(*point)
