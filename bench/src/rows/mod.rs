@@ -7,6 +7,7 @@ mod groups;
 mod genus2;
 mod others;
 mod pbc;
+mod small_characteristic;
 mod start;
 mod traces;
 
@@ -21,6 +22,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("threads", blst::threads),
     ("groups", groups::rows),
     ("codec", codec::rows),
+    ("small-characteristic", small_characteristic::rows),
     ("start", start::rows),
     ("traces", traces::rows),
     ("genus2", genus2::rows),

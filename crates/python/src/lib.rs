@@ -8,6 +8,8 @@ mod charm;
 mod convert;
 mod cost;
 mod curve;
+mod degenerate;
+mod distortion;
 mod encoding;
 mod error;
 mod factors;

@@ -10,6 +10,8 @@ use pyo3::types::PyDict;
 
 use crate::convert::thread_count;
 use crate::curve::Curve;
+use crate::degenerate::First;
+use crate::distortion::constants;
 use crate::error::Result;
 use crate::genus2::{Second, component};
 use crate::interrupt::in_slices;
@@ -25,15 +27,16 @@ pub(crate) struct Pairing(pub pairwright::Pairing);
 impl Curve {
     /// The default pairing of P in G1 and Q in G2.
     #[expect(non_snake_case)]
-    fn pair(&self, py: Python, P: &Point, Q: Second) -> Result<Gt> {
-        Ok(Gt(py.detach(|| Q.pair(&self.0.pairing(Kind::Optimal)?, &P.0))?))
+    fn pair(&self, py: Python, P: First, Q: Second) -> Result<Gt> {
+        Ok(Gt(py.detach(|| P.pair(&self.0.pairing(Kind::Optimal)?, &Q))?))
     }
 
     /// Plans a pairing. What is left as `None` the planner picks.
     ///
     /// `miller`, `digits` and `coordinates` change the cost, never the value. `convention` asks for
-    /// another library's value. The parameters are those of the kind, such as `T=`.
-    #[pyo3(signature = (kind="optimal", miller=None, digits=None, coordinates=None, convention=None, **parameters))]
+    /// another library's value. `distortion` gives the constants of the distortion map, by name or in a
+    /// list. The parameters are those of the kind, such as `T=`.
+    #[pyo3(signature = (kind="optimal", miller=None, digits=None, coordinates=None, convention=None, *, distortion=None, **parameters))]
     #[expect(clippy::too_many_arguments)]
     fn pairing(
         &self,
@@ -43,6 +46,7 @@ impl Curve {
         digits: Option<&str>,
         coordinates: Option<&str>,
         convention: Option<&str>,
+        distortion: Option<Bound<PyAny>>,
         parameters: Option<Bound<PyDict>>,
     ) -> Result<Pairing> {
         let mut options = Options::from(kind.parse::<Kind>()?);
@@ -50,6 +54,7 @@ impl Curve {
         options.digits = digits.map(str::parse).transpose()?;
         options.coordinates = coordinates.map(str::parse).transpose()?;
         options.convention = convention.map(str::parse).transpose()?;
+        options.distortion = distortion.map(|given| constants(&self.0, &given)).transpose()?;
         for (name, value) in parameters.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
             let name = name.to_string();
             let value = match value.extract::<&str>() {
@@ -85,8 +90,8 @@ impl Pairing {
     }
 
     #[expect(non_snake_case)]
-    fn __call__(&self, py: Python, P: &Point, Q: Second) -> Result<Gt> {
-        Ok(Gt(py.detach(|| Q.pair(&self.0, &P.0))?))
+    fn __call__(&self, py: Python, P: First, Q: Second) -> Result<Gt> {
+        Ok(Gt(py.detach(|| P.pair(&self.0, &Q))?))
     }
 
     /// The value of each `(P, Q)`, by default on all cores.
@@ -139,5 +144,5 @@ fn pair<'py>(item: &Bound<'py, PyAny>) -> PyResult<(Bound<'py, Point>, Bound<'py
     if item.len().ok() != Some(2) {
         return Err(PyTypeError::new_err("each item of pairs must be a pair (P, Q)"));
     }
-    Ok((item.get_item(0)?.cast_into()?, component(item.get_item(1)?)?))
+    Ok((component(item.get_item(0)?)?, component(item.get_item(1)?)?))
 }

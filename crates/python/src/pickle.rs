@@ -87,6 +87,7 @@ impl Pairing {
         keywords.set_item("digits", options.digits.map(|choice| choice.name()))?;
         keywords.set_item("coordinates", options.coordinates.map(|choice| choice.name()))?;
         keywords.set_item("convention", options.convention.map(|choice| choice.name()))?;
+        keywords.set_item("distortion", &options.distortion)?;
         let plan = py.import("operator")?.call_method("methodcaller", ("pairing",), Some(&keywords))?;
         Ok((plan, (Curve(self.0.curve().clone()),).into_pyobject(py)?))
     }

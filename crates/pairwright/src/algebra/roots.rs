@@ -24,11 +24,12 @@ impl Tower {
     /// A root in F_q. For q = 5^n with odd n, a^((q + 3)/8) is a root of a or of -a, and 2 is one of -1.
     fn base_root(&self, a: &BigUint) -> Option<BigUint> {
         let (q, plain) = (self.field.q(), self.field.plain());
-        let root = match self.small_characteristic() {
+        let exponent = match self.small_characteristic() {
             None => return sqrt_mod(a, q),
-            Some(5) => plain.power(a, &((q + 3u8) >> 3)),
-            Some(_) => plain.power(a, &((q + 1u8) >> 2)),
+            Some(5) => (q + 3u8) >> 3,
+            Some(_) => (q + 1u8) >> 2,
         };
+        let root = self.power(std::slice::from_ref(a), &exponent).remove(0);
         [plain.add(&root, &root), root].into_iter().find(|root| plain.multiply(root, root) == *a)
     }
 

@@ -1,7 +1,6 @@
 //! Chains in base p, for groups of small characteristic p, where multiplying by p is nearly free.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::{Chain, Link, Slot};
@@ -20,21 +19,23 @@ impl Chain {
 
     /// The sum of c_i pi^i(x) by Horner's rule in p, with the windows that cost least.
     pub fn combine_in_base(&mut self, x: Slot, c: &[BigInt], p: u32) -> Slot {
-        self.cheapest(p, |chain, digits| {
-            let rows: Vec<Vec<i32>> = c.iter().map(digits).collect();
-            (0..rows.iter().map(Vec::len).max()?).rev().fold(None, |sum, position| {
-                let shifted = chain.shift(sum, p, 1);
-                rows.iter().enumerate().fold(shifted, |sum, (power, row)| {
-                    let entry = chain.small_multiple(x, row.get(position).copied().unwrap_or(0), p);
-                    let entry = chain.frobenius(entry, power);
-                    chain.add(sum, entry)
-                })
-            })
-        })
+        let attempt = |(width, signed)| {
+            let rows: Vec<Vec<i32>> = c.iter().map(|c| recode_in_base(c, p, width, signed)).collect();
+            let mut chain = self.clone();
+            let result = chain.horner(x, &rows, p);
+            (chain, result)
+        };
+        let widths = (1..).take_while(|&width| p.pow(width) <= 32);
+        let attempts = widths.flat_map(|width| [(width, false), (width, true)]).map(attempt);
+        let result;
+        (*self, result) = attempts.min_by_key(|(chain, _)| chain.cost())?;
+        result
     }
 
     /// The same sum from the p^j x, which all c_i share. Only those are ever multiplied by p, so an
     /// affine point stays affine there, and a single point of a Jacobian stays single.
+    ///
+    /// No digit exceeds 2, since 2D + D is an exceptional sum for a single point D.
     pub fn combine_powers(&mut self, x: Slot, c: &[BigInt], p: u32) -> Slot {
         if c.iter().find(|c| !c.is_zero())?.is_negative() {
             let opposite = self.combine_powers(x, &c.iter().map(|c| -c).collect::<Vec<_>>(), p);
@@ -43,35 +44,33 @@ impl Chain {
         // The longest comes last, so that no sum before it has a short result.
         let mut terms: Vec<(usize, &BigInt)> = c.iter().enumerate().collect();
         terms.sort_by_key(|(_, c)| c.magnitude());
-        self.cheapest(p, |chain, digits| {
-            terms.iter().fold(None, |sum, &(power, c)| {
-                let (mut multiple, mut shifted) = (None, x);
-                for (position, digit) in digits(c).into_iter().enumerate() {
-                    shifted = chain.shift(shifted, p, position.min(1));
-                    let term = chain.small_multiple(shifted, digit, 0);
-                    multiple = chain.add(term, multiple);
-                }
-                let term = chain.frobenius(multiple, power);
-                chain.add(sum, term)
+        terms.into_iter().fold(None, |sum, (power, c)| {
+            let (mut multiple, mut shifted) = (None, x);
+            for (position, digit) in
+                recode_in_base(c, p, if p == 2 { 2 } else { 1 }, true).into_iter().enumerate()
+            {
+                shifted = self.shift(shifted, p, position.min(1));
+                let term = self.small_multiple(shifted, digit, p);
+                multiple = self.add(term, multiple);
+            }
+            let term = self.frobenius(multiple, power);
+            self.add(sum, term)
+        })
+    }
+
+    /// Row i holds the digits of c_i, lowest first.
+    fn horner(&mut self, x: Slot, rows: &[Vec<i32>], p: u32) -> Slot {
+        (0..rows.iter().map(Vec::len).max()?).rev().fold(None, |sum, position| {
+            let shifted = self.shift(sum, p, 1);
+            rows.iter().enumerate().fold(shifted, |sum, (power, row)| {
+                let entry = self.small_multiple(x, row.get(position).copied().unwrap_or(0), p);
+                let entry = self.frobenius(entry, power);
+                self.add(sum, entry)
             })
         })
     }
 
-    /// Builds on the chain with each digit set of base p, and keeps the cheapest.
-    fn cheapest(&mut self, p: u32, build: impl Fn(&mut Self, &dyn Fn(&BigInt) -> Vec<i32>) -> Slot) -> Slot {
-        let widths = (1..).take_while(|&width| p.pow(width) <= 32);
-        let attempt = |(width, signed)| {
-            let mut chain = self.clone();
-            let result = build(&mut chain, &|n| recode_in_base(n, p, width, signed));
-            (chain, result)
-        };
-        let attempts = widths.flat_map(|width| [(width, false), (width, true)]).map(attempt);
-        let result;
-        (*self, result) = attempts.min_by_key(|(chain, _)| chain.cost())?;
-        result
-    }
-
-    /// n x, from the multiples below it. Those by multiples of p are shifts, unless p is 0.
+    /// n x, from the multiples below it.
     fn small_multiple(&mut self, x: Slot, n: i32, p: u32) -> Slot {
         match n {
             0 => None,
@@ -80,7 +79,7 @@ impl Chain {
                 let opposite = self.negate(x);
                 self.small_multiple(opposite, -n, p)
             }
-            _ if Integer::is_multiple_of(&n, &(p as i32)) => {
+            _ if n % p as i32 == 0 => {
                 let part = self.small_multiple(x, n / p as i32, p);
                 self.shift(part, p, 1)
             }

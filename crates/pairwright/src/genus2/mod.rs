@@ -51,7 +51,7 @@ pub(crate) use subgroup::Subgroup;
 pub(crate) struct Jacobian {
     pub setting: Arc<Setting>,
     groups: [Subgroup; 2],
-    /// Takes twice a class over F_q to the component in G1 of the class.
+    /// Takes eight times a class over F_q to the component in G1 of the class.
     component: OnceLock<Multiplier>,
 }
 
@@ -91,20 +91,20 @@ impl Jacobian {
     /// The component in G1 of the class of a stored point (x, y).
     fn component(&self, point: &[u64]) -> Stored {
         let (model, Setting { r, order, .. }) = (self.model(Side::G1), &*self.setting);
-        // Doubling gives weight 2, which the explicit formulas need.
-        let twice = model.plainly(|cantor| {
+        // The explicit formulas need weight 2. In characteristic 5, 2D and 4D = 5D - D would share a point.
+        let multiple = model.plainly(|cantor| {
             let point = self.setting.field().decode(point);
             let class = Class::point([0, 1].map(|i| cantor.algebra.constant(&point[i..=i])));
-            model.store(cantor, &cantor.double(class))
+            model.store(cantor, &(0..3).fold(class, |class, _| cantor.double(class)))
         });
         let map = self.component.get_or_init(|| {
             let h = order / r;
             Multiplier::new(
                 model,
-                &[BigInt::modinv(&(2 * &h), r).expect("r^2 does not divide the order") * h],
+                &[BigInt::modinv(&(8 * &h), r).expect("r^2 does not divide the order") * h],
             )
         });
-        map.apply(&twice)
+        map.apply(&multiple)
     }
 }
 
