@@ -1,5 +1,6 @@
 """Encodings and hashes, against the rules of their reference pages written out in plain Python."""
 
+import contextlib
 import hashlib
 import itertools
 import pickle
@@ -27,7 +28,9 @@ def frame(kind, content):
     return kind + len(content).to_bytes(8, "big") + content
 
 
-@pytest.mark.parametrize("name", ["bls12-381", "toy-k3", "genus2-toy"])
+@pytest.mark.parametrize(
+    "name", ["bls12-381", "toy-k3", "genus2-toy", "char2-toy", "char3-toy", "dl5-toy-plus"]
+)
 def test_round_trips(name):
     curve = pw.Curve(name)
     for group, format in itertools.product(
@@ -38,6 +41,27 @@ def test_round_trips(name):
             assert group.from_bytes(data, format) == group.from_bytes(memoryview(data), format) == element
             with pytest.raises(pw.ElementError, match="length"):
                 group.from_bytes(data + b"\0", format)
+
+
+@pytest.mark.parametrize("name", ["bls12-381", "char2-toy", "char3-toy", "genus2-toy", "dl5-toy-plus"])
+def test_no_flag_is_ignored(name):
+    P = pw.Curve(name).g1.generator()
+    for format, bit in itertools.product(["compressed", "uncompressed"], range(8)):
+        data = bytearray(P.to_bytes(format))
+        data[0] ^= 1 << bit
+        with contextlib.suppress(pw.ElementError):
+            assert P.group.from_bytes(data, format).to_bytes(format) == data
+
+
+@pytest.mark.parametrize(("b", "p", "r"), [(5, 103, 97), (2, 19, 13)])
+def test_every_x_of_a_twist(b, p, r):
+    """The sextic twist of a BN curve has r (2p - r) points, of which O has no x."""
+    group, count = pw.Curve.define(f"y^2 = x^3 + {b}", p=p, r=r).g2, 0
+    for x in itertools.product(range(p), repeat=2):
+        with contextlib.suppress(pw.ElementError):
+            group.from_bytes_unchecked(bytes([0x80, *x] if p > 32 else [0x80 | x[0], x[1]]))
+            count += 2
+    assert count == r * (2 * p - r) - 1
 
 
 def test_bad_arguments(bls):

@@ -9,10 +9,20 @@ use num_traits::One;
 use super::{Algebra, Coefficients, El, Tower, is_zero};
 use crate::chain::{Chain, Costs, Law, Slot, base_digits};
 
-/// The constants of Tonelli and Shanks's method in the field of 2^s t + 1 elements, t odd.
-pub(crate) struct SquareRoots {
-    /// Z, which is not a square.
-    pub non_square: Coefficients,
+/// The constants for square roots in one level, with an element Z that is no square.
+pub(crate) enum SquareRoots {
+    Direct(TonelliShanks),
+    /// In F_q[i] two chains in F_q cost less than one in the extension.
+    ByNorm {
+        z: Coefficients,
+        /// With the norm of Z as their non-square, and with i^2.
+        roots: Box<[TonelliShanks; 2]>,
+    },
+}
+
+/// Tonelli and Shanks's method in the field of 2^s t + 1 elements, t odd.
+pub(crate) struct TonelliShanks {
+    non_square: Coefficients,
     /// Raises to the power (t - 1)/2.
     chain: (Chain, Slot),
     /// Z^((t - 1)/2), then Z^t and its repeated squares, s + 1 elements in all.
@@ -40,7 +50,48 @@ impl SquareRoots {
     }
 
     /// For the level of a given Z.
-    pub fn with_non_square(tower: &Tower, non_square: Coefficients) -> Self {
+    pub fn with_non_square(tower: &Tower, z: Coefficients) -> Self {
+        if z.len() != 2 || !tower.levels[0].is_binomial() {
+            return Self::Direct(TonelliShanks::new(tower, z));
+        }
+        let non_squares = [tower.fold([&z], |[z]| norm(z)), tower.levels[0].tail[0].1.clone()];
+        Self::ByNorm { z, roots: Box::new(non_squares.map(|c| TonelliShanks::new(tower, c))) }
+    }
+
+    /// The inverse square root of each element. Multiplied by u, that of u v is a root of u/v.
+    pub fn inverse<'a>(&self, a: &[El<'a>]) -> Vec<InverseRoot<'a>> {
+        match self {
+            Self::Direct(roots) => roots.inverse(a),
+            Self::ByNorm { z, roots } => by_norm(z, roots, a),
+        }
+    }
+}
+
+/// If (x + y i)^2 = u + v i has the norm n^2, then d = (u + n)/2 is x^2 or i^2 y^2, and v = 2xy.
+fn by_norm<'a>(z: &[BigUint], [first, second]: &[TonelliShanks; 2], a: &[El<'a>]) -> Vec<InverseRoot<'a>> {
+    let algebra = a[0].algebra();
+    let (one, z, beta) = (algebra.integer(1), algebra.constant(z), algebra.constant(&second.non_square));
+    let half = algebra.integer(2).invert();
+    let norms = first.inverse(&a.iter().map(|a| norm(a.at_degree(2))).collect::<Vec<_>>());
+    let halves = |(&a, inverse_n): (&El<'a>, &InverseRoot<'a>)| {
+        let square = a * by_sign(square_sign(inverse_n.character), one, z);
+        let [u, v] = [0, 1].map(|i| square.split(1)[i]);
+        let d = (u + norm(square) * inverse_n.value) * half;
+        // Where d is zero, the other sign of n gives u.
+        (d + (one - d * d.invert()) * u, v * half)
+    };
+    let (ds, half_vs): (Vec<El>, Vec<El>) = a.iter().zip(&norms).map(halves).unzip();
+    let root = |(j, InverseRoot { value, character }): (usize, InverseRoot<'a>)| {
+        let (own, other) = (ds[j] * value, half_vs[j] * value);
+        let (x, y) = (by_sign(character, own, beta * other), by_sign(character, other, own));
+        let conjugate = algebra.join(&[x, -y]);
+        InverseRoot { value: conjugate * (norm(conjugate) * norms[j].value.square()), ..norms[j] }
+    };
+    second.inverse(&ds).into_iter().enumerate().map(root).collect()
+}
+
+impl TonelliShanks {
+    fn new(tower: &Tower, non_square: Coefficients) -> Self {
         let q = BigInt::from(tower.field.q().clone());
         let units: BigInt = q.pow(non_square.len() as u32) - 1;
         let s = units.trailing_zeros().expect("a field has units");
@@ -56,8 +107,7 @@ impl SquareRoots {
         Self { non_square, chain: (chain, slot), corrections }
     }
 
-    /// The inverse square root of each element. Multiplied by u, that of u v is a root of u/v.
-    pub fn inverse<'a>(&self, a: &[El<'a>]) -> Vec<InverseRoot<'a>> {
+    fn inverse<'a>(&self, a: &[El<'a>]) -> Vec<InverseRoot<'a>> {
         let a: Vec<El> = a.iter().map(|a| a.at_degree(self.non_square.len())).collect();
         let (law, s) = (Abreast::like(&a), self.corrections.len() - 1);
         let mut roots = self.chain.0.run(self.chain.1, &law, a.clone());

@@ -182,6 +182,9 @@ impl Wire for Rational {
     }
 
     fn read(&self, Written { coordinates, tag }: &Written) -> Result<Stored> {
+        if *tag != 0 && coordinates.len() == 2 {
+            refuse!(Element, "stray flag: the sign flag is set, but there is no choice of y");
+        }
         let x = &coordinates[0][0];
         let y = match (self.ordinates(x), coordinates.get(1)) {
             (Some(both), None) => both[usize::from(*tag != 0)].clone(),
