@@ -6,6 +6,7 @@ It needs `pyparsing`. Given the time of one pairing of blst, it also prints that
 """
 
 import sys
+import time
 import timeit
 
 import pairwright.charm
@@ -25,7 +26,11 @@ def best_seconds(name: str) -> float:
     public, master = scheme.setup()
     key = scheme.keygen(public, master, ATTRIBUTES)
     assert scheme.decrypt(public, key, scheme.encrypt(public, message, POLICY)) == message
-    return min(timeit.repeat(lambda: scheme.encrypt(public, message, POLICY), number=1, repeat=20))
+    return min(
+        timeit.repeat(
+            lambda: scheme.encrypt(public, message, POLICY), timer=time.process_time, number=1, repeat=20
+        )
+    )
 
 
 for name in "MNT224", "SS512", "bls12-381":
