@@ -3,11 +3,12 @@
 mod blst;
 mod codec;
 mod front_ends;
-mod groups;
 mod genus2;
+mod groups;
 mod others;
 mod pbc;
 mod small_characteristic;
+mod search;
 mod start;
 mod traces;
 
@@ -24,6 +25,7 @@ pub const ALL: &[(&str, Rows)] = &[
     ("codec", codec::rows),
     ("small-characteristic", small_characteristic::rows),
     ("start", start::rows),
+    ("search", search::rows),
     ("traces", traces::rows),
     ("genus2", genus2::rows),
     ("front-ends", front_ends::rows),
