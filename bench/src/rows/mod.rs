@@ -7,8 +7,8 @@ mod genus2;
 mod groups;
 mod others;
 mod pbc;
-mod small_characteristic;
 mod search;
+mod small_characteristic;
 mod start;
 mod traces;
 

@@ -284,7 +284,7 @@ impl<'a, const N: usize, const BATCH: bool> Machine<'a, N, BATCH> {
         // Three elements fill the registers with tiles of two vectors, and two with tiles of three.
         while let Some((three, others)) = rest.split_first_chunk::<3>()
             && others.len() != 1
-            && (self.half() % 2 == 0 || self.half() == 1)
+            && (self.half().is_multiple_of(2) || self.half() == 1)
         {
             self.extend::<TO_B, 3>(three);
             rest = others;
