@@ -66,10 +66,19 @@ pub fn race<const N: usize>(mut runners: [Runner; N]) -> [f64; N] {
     let repeats =
         runners.each_mut().map(|run| (SLICE.as_nanos() / run(1).min(run(1)).as_nanos().max(1)).max(1) as u32);
     let (start, mut best) = (Instant::now(), [f64::MAX; N]);
+    // Every turn lasts about as long as the longest slice, so that a quick side is not always timed cold.
+    let mut turn = SLICE;
     for _ in (0..).take_while(|&round| round < LEAST_ROUNDS || start.elapsed() < RACE) {
+        let mut longest = Duration::ZERO;
         for ((run, best), times) in runners.iter_mut().zip(&mut best).zip(repeats) {
-            *best = best.min(run(times).as_secs_f64() * 1e6 / f64::from(times));
+            let (begun, mut slices) = (Instant::now(), 0);
+            while slices == 0 || begun.elapsed() < turn / 2 {
+                *best = best.min(run(times).as_secs_f64() * 1e6 / f64::from(times));
+                slices += 1;
+            }
+            longest = longest.max(begun.elapsed() / slices);
         }
+        turn = longest;
     }
     best
 }

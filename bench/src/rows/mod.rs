@@ -24,7 +24,6 @@ pub const ALL: &[(&str, Rows)] = &[
     ("groups", groups::rows),
     ("codec", codec::rows),
     ("small-characteristic", small_characteristic::rows),
-    ("start", start::rows),
     ("search", search::rows),
     ("traces", traces::rows),
     ("genus2", genus2::rows),

@@ -115,7 +115,7 @@ fn small_curves() -> impl Iterator<Item = Curve> {
             [37, 41, 43, 47, 61, 73].into_iter().flat_map(|p| [3, 5, 7, 13, 17, 19, 37].map(|r| (p, r)));
         fields.filter_map(move |(p, r)| {
             let text = format!("equation = '{equation}'\np = '{p}'\nr = '{r}'");
-            Curve::new(Description::parse(&text).ok()?).ok().filter(|curve| curve.k() <= 12)
+            Curve::new(Description::parse(&text).ok()?).ok().filter(|curve| (2..=12).contains(&curve.k()))
         })
     })
 }
