@@ -71,7 +71,7 @@ impl Field {
         })
     }
 
-    /// F_p[t]/(base) for p = 2, 3 or 5 and a monic irreducible `base`, constant term first.
+    /// F_p\[t\]/(base) for p = 2, 3 or 5 and a monic irreducible `base`, constant term first.
     pub fn packed(p: u32, base: &[u32], backend: Backend) -> Arc<Self> {
         let (plain, arithmetic) =
             (packed::plain(p, base), packed::arithmetic(p, base, backend != Backend::Avx2));
@@ -135,7 +135,7 @@ impl Field {
         stored.chunks_exact(self.words()).map(|element| self.arithmetic.decode(element)).collect()
     }
 
-    /// Whether all these stored elements are zero, in constant time.
+    /// Whether all these stored elements are zero. Over a prime field it takes constant time.
     pub fn is_zero(&self, stored: &[u64]) -> bool {
         stored.chunks_exact(self.words()).fold(true, |all, element| all & self.arithmetic.is_zero(element))
     }

@@ -124,7 +124,9 @@ impl Curve {
 
     /// The keys of the file that [`save`](Self::save) writes.
     pub fn description(&self) -> Description {
-        Description { optimal: Some(self.optimal().clone()), ..self.0.description.clone() }
+        let mut description = self.0.description.clone();
+        description.optimal = Some(self.optimal().clone());
+        description
     }
 
     /// The label in the curve's file.

@@ -43,7 +43,9 @@ pub use pairwright_engine::{Backend, Count, StepCount, Tally};
 pub use pairwright_params::family::Family;
 pub use pairwright_params::generate::{Options as SearchOptions, Progress, families};
 pub use pairwright_params::security::{Cofactor, Security};
-pub use pairwright_params::{Description, Error, ErrorKind, Result, catalogue};
+pub use pairwright_params::{
+    Description, Error, ErrorKind, Generators, Optimal, Result, TwistFrame, catalogue,
+};
 pub use trace::{Trace, TraceArgument, XOnly};
 pub use variety::Side;
 

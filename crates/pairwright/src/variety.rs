@@ -7,6 +7,7 @@ use crate::algebra::Coefficients;
 use crate::distortion::Distortion;
 use crate::elliptic::Elliptic;
 use crate::encoding::Wire;
+use crate::group::Batches;
 use crate::pairing::{Method, Options};
 
 /// One of the two groups of points.
@@ -32,9 +33,6 @@ impl std::fmt::Display for Side {
 
 /// Field elements in stored form, one after another.
 pub(crate) type Stored = Vec<u64>;
-
-/// How many sums [`Points::add_each`] takes.
-pub(crate) const SUMS: usize = 4;
 
 /// An elliptic curve or a Jacobian.
 pub(crate) trait Variety: Send + Sync {
@@ -85,9 +83,9 @@ pub(crate) trait Points: Send + Sync {
 
     fn add(&self, a: &[u64], b: &[u64]) -> Stored;
 
-    /// Independent sums, one after another. Together they may take less time than apart.
-    fn add_each(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
-        pairs.iter().flat_map(|[a, b]| self.add(a, b)).collect()
+    /// A way to take many sums of public elements in less time than apart.
+    fn batches(&self) -> Option<&dyn Batches> {
+        None
     }
 
     fn negate(&self, a: &[u64]) -> Stored;

@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 /// An element of F_q is one integer in [0, q), whose base-p digits are its coefficients in t.
 /// Polynomials and elements of F_{q^k} are lists of those, constant term first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Description {
     /// A label. Nothing depends on it.
     pub name: Option<String>,
@@ -49,6 +50,7 @@ pub struct Description {
 
 /// Generators as lists of coordinates: x and y, or in genus 2 u0, u1, v0 and v1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Generators {
     /// Coordinates in F_q.
     pub g1: Option<Vec<BigUint>>,
@@ -58,6 +60,7 @@ pub struct Generators {
 
 /// How coordinates on the twist of degree d are written.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TwistFrame {
     /// The point (x, y) of the twist is (x omega^2, y omega^3) or (x / omega^2, y / omega^3) on
     /// the curve, whichever lies in G2. For d = 2, where both could, it is the second.

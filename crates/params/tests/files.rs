@@ -9,7 +9,9 @@ const TOY: &str = "equation = \"y^2 = x^3 + 2*x + 7\"\np = \"229\"\nr = \"23\"\n
 
 fn toy() -> Description {
     let f = [7u8, 2, 0, 1].map(BigUint::from).to_vec();
-    Description { p: 229u8.into(), r: 23u8.into(), f, ..Description::default() }
+    let mut curve = Description::default();
+    (curve.p, curve.r, curve.f) = (229u8.into(), 23u8.into(), f);
+    curve
 }
 
 #[track_caller]
@@ -158,16 +160,15 @@ fn limits_are_refused() {
 #[test]
 fn saving_loses_nothing() {
     let element = |a: u8, b: u8| vec![BigUint::from(a), b.into()];
-    let full = Description {
-        name: Some("a \"b\" \\ # é\n\u{7}k = 1".into()),
-        aliases: vec!["x, y]".into()],
-        composite: true,
-        factors: element(3, 23),
-        optimal: Some(Optimal::Lattice(vec![(-1).into(), 5.into()])),
-        gt_basis: Some(vec![element(0, 228), element(1, 0)]),
-        distortion: Some(vec![element(0, 0)]),
-        ..Description::parse(&format!("{TOY}twist = {{ omega = w, basis = [1] }}\ng2 = [1, 2]")).unwrap()
-    };
+    let mut full =
+        Description::parse(&format!("{TOY}twist = {{ omega = w, basis = [1] }}\ng2 = [1, 2]")).unwrap();
+    full.name = Some("a \"b\" \\ # é\n\u{7}k = 1".into());
+    full.aliases = vec!["x, y]".into()];
+    full.composite = true;
+    full.factors = element(3, 23);
+    full.optimal = Some(Optimal::Lattice(vec![(-1).into(), 5.into()]));
+    full.gt_basis = Some(vec![element(0, 228), element(1, 0)]);
+    full.distortion = Some(vec![element(0, 0)]);
     let text =
         "y^2 + (t x - t^2)y = x^5 + (t + 1)^7 x - 1/t\np = 3\nr = 5\nbase = z^3 - z + 1\nextension = w^2 - t";
     let mut dense = Description::parse("y^2 = x^3 - x + 1; p = 3; r = 7; base = t^509 + t + 2").unwrap();

@@ -1,9 +1,10 @@
 //! Checking curves and deriving their orders, against the catalogue and PARI/GP.
 
+#[expect(dead_code)]
+mod pari;
+
 use num_bigint::BigUint;
 use pairwright_params::{Description, Result, catalogue};
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 fn order(text: &str) -> Result<BigUint> {
     Ok(Description::parse(text)?.check()?.order)
@@ -12,9 +13,10 @@ fn order(text: &str) -> Result<BigUint> {
 #[test]
 fn catalogue_orders_are_confirmed_and_derived() {
     for name in catalogue::names() {
-        let curve = catalogue::get(name).unwrap();
+        let mut curve = catalogue::get(name).unwrap();
         let checked = curve.check().unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(Description { order: None, ..curve }.check(), Ok(checked), "{name}");
+        curve.order = None;
+        assert_eq!(curve.check(), Ok(checked), "{name}");
     }
 }
 
@@ -58,9 +60,9 @@ show(h, f, p, base, N) = {
   if(#r, print("y^2 + (", h, ")y = ", f, "; p = ", p, "; r = ", r[random(#r) + 1], if(base, Str("; base = ", base), ""), "|", N));
 }
 plain(c) = if(type(c) == "t_FFELT", c.pol, lift(c));
-curve(a, p, base) = {
+curve(a, p, base, count = ellcard) = {
   my(E = ellinit(a));
-  if(#E, a = apply(plain, E[1..5]); show(a[1]*x + a[3], x^3 + a[2]*x^2 + a[4]*x + a[5], p, base, ellcard(E)));
+  if(#E, a = apply(plain, E[1..5]); show(a[1]*x + a[3], x^3 + a[2]*x^2 + a[4]*x + a[5], p, base, count(E)));
 }
 prime_of(bits) = randomprime([max(5, 2^(bits - 1)), 2^bits]);
 for(bits = 3, 56, for(i = 1, if(bits < 30, 8, 2), p = prime_of(bits); curve(vector(5, j, random(Mod(1, p))), p, 0)));
@@ -68,10 +70,11 @@ for(i = 1, 100, p = prime_of(17 + random(200)); c = random(Mod(1, p)); curve(if(
 { \\ Groups of small exponent, which only the twist tells apart.
   for(n = 300, 500, foreach([n^2 + 1, n^2 + n + 1], p, if(isprime(p), for(c = 1, 6, curve([0, Mod(c, p)], p, 0); curve([Mod(c, p), 0], p, 0)))));
 }
-{
+{ \\ Counting these would need PARI's optional modular polynomials, but 4p = t^2 + D y^2 gives the trace up to sign.
   foreach([7, 8, 11, 12, 15, 16, 20, 24, 27, 40, 163, 427, 1555, 2212], D, for(i = 1, 2,
     until(#j, p = prime_of(130); j = if(kronecker(-D, p) == 1, polrootsmod(polclass(-D), p), []));
-    j = j[1] / (1728 - j[1]); c = random(Mod(1, p)); curve([3*j*c^2, 2*j*c^3], p, 0)));
+    j = j[1] / (1728 - j[1]); c = random(Mod(1, p)); T = qfbcornacchia(D, 4*p); T = if(#T, T[1], 2*qfbcornacchia(D, p)[1]);
+    curve([3*j*c^2, 2*j*c^3], p, 0, E -> p + 1 + if(ellmul(E, random(E), p + 1 + T) == [0], T, -T))));
 }
 {
   foreach([2, 3, 5], p, for(n = 2, 16, base = lift(ffinit(p, n, t)); g = ffgen(base * Mod(1, p), t);
@@ -101,17 +104,7 @@ counted(h, f, g, base) = {
 
 #[test]
 fn derived_orders_agree_with_pari() {
-    let gp = Command::new("gp")
-        .args(["-q", "-f", "-s", "64M"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn();
-    let Ok(mut gp) = gp else { return eprintln!("skipped: gp is not installed") };
-    gp.stdin.take().unwrap().write_all(CURVES.as_bytes()).unwrap();
-    let output = gp.wait_with_output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    let output = String::from_utf8(output.stdout).unwrap();
+    let Some(output) = pari::run("derived orders", CURVES) else { return };
     assert!(output.lines().count() > 1000, "{}", output.lines().count());
     for (text, expected) in output.lines().map(|line| line.split_once('|').unwrap()) {
         assert_eq!(order(text), Ok(expected.parse().unwrap()), "{text}");

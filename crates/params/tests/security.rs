@@ -9,12 +9,19 @@ use pairwright_params::family::Family;
 use pairwright_params::generate::{Options, from_family, generate};
 use pairwright_params::security::{Security, estimate};
 
-/// The family's numbers at z. The estimate looks neither at their primality nor at the equation.
+/// The estimate looks neither at the primality of p and r nor at the equation.
+fn bare(p: BigUint, r: BigUint) -> Description {
+    let mut curve = Description::default();
+    (curve.p, curve.r) = (p, r);
+    curve
+}
+
+/// The estimate for a family's numbers at z.
 fn judge(family: &str, z: &BigInt) -> Security {
     let family = Family::named(family).unwrap();
     let [p, r, t] = [family.p(), family.r(), family.t()].map(|f| f.at(z).unwrap());
     let order = (&p + 1u8 - t).into_parts().1;
-    let curve = Description { p: p.into_parts().1, r: r.into_parts().1, ..Default::default() };
+    let curve = bare(p.into_parts().1, r.into_parts().1);
     estimate(&curve, &curve.p, family.k(), &order)
 }
 
@@ -64,8 +71,7 @@ fn field_estimates_are_within_five_bits_of_the_published_ones() {
         assert_eq!((security.bits, security.broken), (rho_bits.min(security.field_bits), false));
     }
     // BW6-633 is in no built-in family, so only its length counts.
-    let curve =
-        Description { p: BigUint::from(5u8) << 630, r: BigUint::from(1u8) << 314, ..Default::default() };
+    let curve = bare(BigUint::from(5u8) << 630, BigUint::from(1u8) << 314);
     let field_bits = estimate(&curve, &curve.p, 6, &curve.p).field_bits;
     assert!(field_bits.abs_diff(124) <= 5);
 }
@@ -113,7 +119,8 @@ fn toys_and_small_characteristic_are_broken() {
     let security = estimate(&toy, &toy.p, 12, &toy.r);
     assert!(security.broken && security.note.starts_with("Broken: a toy"));
     let q = BigUint::from(1u8) << 1223;
-    let binary = Description { p: 2u8.into(), base: Some(vec![1u8.into(); 1224]), r: &q - 1u8, ..toy };
+    let mut binary = bare(2u8.into(), &q - 1u8);
+    binary.base = Some(vec![1u8.into(); 1224]);
     let security = estimate(&binary, &q, 4, &binary.r);
     assert!(security.broken && security.bits == 0 && security.note.contains("small characteristic"));
 }
@@ -122,8 +129,9 @@ fn toys_and_small_characteristic_are_broken() {
 fn a_composite_order_is_as_strong_as_it_is_hard_to_factor() {
     let rho_bits = |curve: &Description| estimate(curve, &curve.p, 2, curve.order.as_ref().unwrap()).rho_bits;
     let find = |primes| generate("composite", &Options::new().r_bits(1024).primes(primes).seed(1)).unwrap();
-    let two = find(2);
+    let mut two = find(2);
     assert_eq!(rho_bits(&two), 80);
-    assert_eq!(rho_bits(&Description { factors: Vec::new(), ..two }), 80);
+    two.factors.clear();
+    assert_eq!(rho_bits(&two), 80);
     assert!(rho_bits(&find(8)) < 60);
 }

@@ -9,6 +9,7 @@ use pyo3::types::{IntoPyDict, PyBool, PyDict, PyString};
 
 use crate::convert::{Element, Integer, items};
 use crate::error::{LimitError, Result};
+use crate::interrupt::set_up;
 
 /// A pairing-friendly curve. `Curve(name)` is one of the catalogue.
 ///
@@ -28,13 +29,13 @@ impl Curve {
     /// The curve of a curve file or a PBC parameter file.
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> Result<Self> {
-        Ok(Self(py.detach(|| pairwright::Curve::load(path))?))
+        set_up(py, || pairwright::Curve::load(path))
     }
 
     /// The curve of the text of such a file.
     #[staticmethod]
-    pub(crate) fn parse(py: Python, text: &str) -> Result<Self> {
-        Ok(Self(py.detach(|| pairwright::Curve::new(Description::parse(text)?))?))
+    pub(crate) fn parse(py: Python, text: String) -> Result<Self> {
+        set_up(py, move || pairwright::Curve::new(Description::parse(&text)?))
     }
 
     /// The curve whose file would have these keys. Numbers are `int` or `str`, and a modulus is
@@ -62,7 +63,7 @@ impl Curve {
         for (key, value) in keys.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
             texts.push((key.to_string(), key_text(&value, 0)?));
         }
-        Ok(Self(py.detach(|| pairwright::Curve::new(Description::from_keys(texts)?))?))
+        set_up(py, || pairwright::Curve::new(Description::from_keys(texts)?))
     }
 
     /// Writes a curve file that fixes every choice made for this curve.

@@ -1,9 +1,11 @@
-//! Long batches that answer Ctrl-C.
+//! Long calls that answer Ctrl-C.
 
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
+use crate::curve::Curve;
 use crate::error::Result;
 
 /// Slices grow until one takes this long, which makes the cost of a cut negligible.
@@ -35,4 +37,25 @@ pub(crate) fn in_slices<T: Sync, R: Send>(
         py.check_signals()?;
         items = rest;
     }
+}
+
+/// Sets a curve up on a thread of its own, while this one handles signals. If one raises, the thread runs
+/// on unseen: its work is bounded, and it shares nothing.
+pub(crate) fn set_up(
+    py: Python,
+    make: impl FnOnce() -> pairwright::Result<pairwright::Curve> + Send + 'static,
+) -> Result<Curve> {
+    let (sender, receiver) = channel();
+    let thread = std::thread::Builder::new().spawn(move || _ = sender.send(make())).map_err(PyErr::from)?;
+    py.detach(move || {
+        loop {
+            match receiver.recv_timeout(SLICE_TIME) {
+                Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+                answer => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    return Ok(Curve(answer.expect("the thread has answered")?));
+                }
+            }
+        }
+    })
 }

@@ -14,6 +14,7 @@ use pyo3::types::PyDict;
 use crate::convert::{Integer, bounded};
 use crate::curve::Curve;
 use crate::error::{ChoiceError, LimitError, Result};
+use crate::interrupt::set_up;
 
 const OPTIONS: &str =
     "r_bits, p_bits, security, k, D, max_D, two_adicity, primes, seed, threads, time_limit, progress";
@@ -174,10 +175,11 @@ fn search(py: Python, source: Source, z: Option<BigInt>, keywords: Option<Bound<
             flag.store(true, Ordering::Relaxed);
         }
     });
-    let curve = py.detach(|| pairwright::Curve::new(source.find(z.as_ref(), &options)?));
-    match exception.lock().unwrap_or_else(PoisonError::into_inner).take() {
+    let description = py.detach(|| source.find(z.as_ref(), &options));
+    let exception = exception.lock().unwrap_or_else(PoisonError::into_inner).take();
+    match exception {
         Some(error) => Err(error.into()),
-        None => Ok(Curve(curve?)),
+        None => set_up(py, || pairwright::Curve::new(description?)),
     }
 }
 

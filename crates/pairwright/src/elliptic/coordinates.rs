@@ -48,13 +48,19 @@ impl<'a> From<(Triple<'a>, Line<'a>)> for Stride<'a> {
     }
 }
 
-/// The sum of two affine points on a line of slope lambda: 1M + 1S.
-fn affine<'a>([x1, y1, one]: Triple<'a>, [x2, ..]: Triple<'a>, lambda: El<'a>, anchored: bool) -> Stride<'a> {
+/// The sum of (x1, y1) and the point at x2 on a line of slope lambda through it: 1M + 1S.
+pub(super) fn affine_sum<'a>([x1, y1]: [El<'a>; 2], x2: El<'a>, lambda: El<'a>) -> [El<'a>; 2] {
     let x3 = lambda.square() - x1 - x2;
+    [x3, lambda * (x1 - x3) - y1]
+}
+
+fn affine<'a>([x1, y1, one]: Triple<'a>, [x2, ..]: Triple<'a>, lambda: El<'a>, anchored: bool) -> Stride<'a> {
+    let [x3, y3] = affine_sum([x1, y1], x2, lambda);
     if anchored {
         let line = [one, -lambda, one.algebra().integer(0)];
-        return Stride { sum: [x3, lambda * (x1 - x3) - y1, one], line, anchor: [x1, y1] };
+        return Stride { sum: [x3, y3, one], line, anchor: [x1, y1] };
     }
+    // The line's constant term gives y3 with no further product.
     let c = lambda * x1 - y1;
     ([x3, c - lambda * x3, one], [one, -lambda, c]).into()
 }

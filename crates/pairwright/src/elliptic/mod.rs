@@ -1,6 +1,7 @@
 //! Elliptic curves over prime fields.
 
 mod ate;
+mod batch;
 mod clearing;
 mod cofactor;
 mod coordinates;

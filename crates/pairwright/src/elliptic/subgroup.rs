@@ -16,9 +16,9 @@ use super::wire::Codec;
 use crate::algebra::{Algebra, Bundle, Coefficients, El, unit_vector};
 use crate::chain::{Costs, Law};
 use crate::encoding::Wire;
-use crate::group::{Module, Multiplier};
+use crate::group::{Batches, Module, Multiplier};
 use crate::setup::Setting;
-use crate::variety::{Points, SUMS, Side, Stored};
+use crate::variety::{Points, Side, Stored};
 
 pub(super) struct Subgroup {
     pub setting: Arc<Setting>,
@@ -28,7 +28,7 @@ pub(super) struct Subgroup {
     pub hashing: Hashing,
     frame: OnceLock<Frame>,
     add: OnceLock<Routine>,
-    add_each: OnceLock<Routine>,
+    pub batch: super::batch::Routines,
     negate: OnceLock<Routine>,
     affine: OnceLock<Routine>,
     endomorphisms: OnceLock<Endomorphisms>,
@@ -58,7 +58,7 @@ impl Subgroup {
             hashing: Hashing::default(),
             frame,
             add,
-            add_each: OnceLock::new(),
+            batch: Default::default(),
             negate,
             affine,
             endomorphisms,
@@ -145,18 +145,8 @@ impl Points for Subgroup {
         self.add.get_or_init(|| self.record(|law| law.output(law.add(law.input(), law.input())))).run(&[a, b])
     }
 
-    fn add_each(&self, pairs: [[&[u64]; 2]; SUMS]) -> Stored {
-        // In one program, the reductions of all the sums overlap.
-        let routine = self.add_each.get_or_init(|| {
-            self.record(|law| {
-                let pairs: [_; SUMS] = std::array::from_fn(|_| [law.input(), law.input()]);
-                let sums = law.algebra.step("add pairs of points", self.model.side, pairs, |pairs| {
-                    pairs.map(|[t, r]| law.add(t, r))
-                });
-                sums.into_iter().flat_map(|sum| law.output(sum)).collect()
-            })
-        });
-        routine.run(pairs.as_flattened())
+    fn batches(&self) -> Option<&dyn Batches> {
+        Some(self)
     }
 
     fn negate(&self, a: &[u64]) -> Stored {

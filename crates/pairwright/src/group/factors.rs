@@ -22,7 +22,9 @@ impl Curve {
     /// The same curve with no `factors` in its file, for those who must not learn them. Its elements
     /// mix with this curve's.
     pub fn without_factors(&self) -> Result<Self> {
-        Self::with_backend(Description { factors: Vec::new(), ..self.0.description.clone() }, self.backend())
+        let mut description = self.0.description.clone();
+        description.factors.clear();
+        Self::with_backend(description, self.backend())
     }
 
     /// Checks that the generators of the curve's file generate, where lying in the group does not show it.

@@ -5,6 +5,7 @@ mod cyclotomic;
 mod factors;
 mod fixed;
 mod multiplier;
+mod pippenger;
 mod point;
 mod points;
 mod relations;
@@ -15,6 +16,7 @@ mod vartime;
 
 pub use fixed::FixedBase;
 pub(crate) use multiplier::{MAX_MAPS, Module, Multiplier, powers_of_q};
+pub(crate) use pippenger::{Batches, Results};
 pub use point::Point;
 pub use points::Group;
 pub(crate) use relations::{Relations, dot};

@@ -22,6 +22,7 @@ use crate::{Group, Pairing, Part, Point, Side};
 
 /// An argument of [`Pairing::trace`]. Both kinds of reference convert into it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum TraceArgument<'a> {
     /// A whole point.
     Point(&'a Point),

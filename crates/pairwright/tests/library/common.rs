@@ -45,6 +45,13 @@ pub fn public(path: &str) -> Option<PathBuf> {
     folder.map(|folder| Path::new(&folder).join(path))
 }
 
+/// A curve of the catalogue with some keys changed.
+pub fn edited(name: &str, edit: impl FnOnce(&mut Description)) -> Description {
+    let mut description = pairwright::catalogue::get(name).unwrap();
+    edit(&mut description);
+    description
+}
+
 /// The curve on each back end of this CPU.
 pub fn on_every_backend(description: &Description) -> impl Iterator<Item = Curve> {
     Backend::supported().map(|backend| Curve::with_backend(description.clone(), backend).unwrap())

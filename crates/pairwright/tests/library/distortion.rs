@@ -77,7 +77,11 @@ fn constants_come_from_the_caller_or_the_file() {
     let with = |constants| curve.pairing(Options::default().distortion(constants));
     let inverse = curve.pair(&p, &p).unwrap().invert();
     assert_eq!(with(minus_w.clone()).unwrap().pair(&p, &p).unwrap(), inverse);
-    let file = |constants| Curve::new(Description { distortion: Some(constants), ..description.clone() });
+    let file = |constants| {
+        let mut description = description.clone();
+        description.distortion = Some(constants);
+        Curve::new(description)
+    };
     assert_eq!(file(minus_w).unwrap().pair(&p, &p).unwrap(), inverse);
 
     assert!(file(vec![list(&[1, 1])]).unwrap_err().to_string().contains("i^2 = -1"));

@@ -7,7 +7,7 @@ use pairwright::{
 };
 use serde_json::Value;
 
-use super::common::{on_every_backend, public, read_json};
+use super::common::{edited, on_every_backend, public, read_json};
 
 fn bytes(value: &Value) -> Vec<u8> {
     match value {
@@ -131,7 +131,7 @@ fn refusals_name_their_cause() {
         curve.gt().from_bytes(&[1; 288], Format::Compressed).unwrap_err().to_string().contains("subgroup")
     );
     for encoding in ["zcash", "morse"] {
-        let description = Description { encoding: Some(encoding.into()), ..catalogue::get("bn254").unwrap() };
+        let description = edited("bn254", |keys| keys.encoding = Some(encoding.into()));
         assert!(Curve::new(description).unwrap_err().to_string().starts_with("encoding: "));
     }
 }
@@ -157,7 +157,7 @@ fn unchecked_points_add_where_the_order_is_even() {
 
 #[test]
 fn serde_carries_the_curve() {
-    let unnamed = Curve::new(Description { name: None, ..catalogue::get("toy-k6").unwrap() }).unwrap();
+    let unnamed = Curve::new(edited("toy-k6", |keys| keys.name = None)).unwrap();
     for curve in [Curve::named("bn254").unwrap(), unnamed] {
         let all = (
             curve.g1().random().unwrap(),

@@ -1,6 +1,6 @@
 //! Values from independent PARI/GP code, and from standards.
 
-use pairwright::{BigUint, Curve, Description, ErrorKind, Kind, catalogue};
+use pairwright::{BigUint, Curve, ErrorKind, Kind, catalogue};
 
 use crate::common::*;
 
@@ -8,7 +8,7 @@ use crate::common::*;
 fn elliptic_vectors_match_on_every_backend() {
     for name in ELLIPTIC {
         let vectors = vectors(name);
-        for curve in on_every_backend(&Description { order: None, ..catalogue::get(name).unwrap() }) {
+        for curve in on_every_backend(&edited(name, |keys| keys.order = None)) {
             for case in vectors["cases"].as_array().unwrap() {
                 let (p, q) = points(&curve, case);
                 for (key, kind) in [

@@ -13,6 +13,7 @@ mod products;
 mod refusals;
 mod scalars;
 mod small_characteristic;
+mod sums;
 mod traces;
 mod unseen_curves;
 mod variant_counts;

@@ -53,7 +53,7 @@ fn vectors_match_on_every_backend() {
         let vectors = vectors(name);
         let constants = ["rho", "sigma", "tau"].iter().filter_map(|key| vectors["distortion"].get(key));
         let constants: Vec<_> = constants.map(integers).collect();
-        for curve in on_every_backend(&Description { order: None, ..catalogue::get(name).unwrap() }) {
+        for curve in on_every_backend(&edited(name, |keys| keys.order = None)) {
             for case in vectors["cases"].as_array().unwrap() {
                 let [p, e] = ["P", "E"].map(|key| element(curve.g1(), &case[key]));
                 let q = element(curve.g2(), &case["Q"]);

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use pairwright_params::Description;
 
-/// Asserts that the script prints 1, or gives notice that `gp` is missing.
-pub fn confirm(label: &str, script: &str) {
+/// What the script prints, or nothing and a notice if `gp` is missing.
+pub fn run(label: &str, script: &str) -> Option<String> {
     let mut command = Command::new("gp");
     command
         .args(["-q", "-f", "-s", "256M"])
@@ -16,13 +16,20 @@ pub fn confirm(label: &str, script: &str) {
     let Ok(mut gp) = command.spawn() else {
         // Written directly, because the test harness hides what a passing test prints.
         let _ = writeln!(std::io::stderr(), "skipped, as gp is not installed: PARI's check of {label}");
-        return;
+        return None;
     };
     writeln!(gp.stdin.take().unwrap(), "{script}").unwrap();
     let output = gp.wait_with_output().unwrap();
     // After an error gp goes on with the next line, and could still print 1.
     assert!(output.stderr.is_empty(), "{label}: {}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "1", "{label}: {script}");
+    Some(String::from_utf8(output.stdout).unwrap())
+}
+
+/// Asserts that the script prints 1.
+pub fn confirm(label: &str, script: &str) {
+    if let Some(output) = run(label, script) {
+        assert_eq!(output.trim(), "1", "{label}: {script}");
+    }
 }
 
 /// Confirms the primes, the embedding degree and the order of a curve over a prime field.

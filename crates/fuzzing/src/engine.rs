@@ -1,0 +1,109 @@
+//! The engine against plain integers, from the recording of a program down to the kernels.
+
+use std::sync::Arc;
+
+use arbitrary::{Result, Unstructured};
+use num_bigint::BigUint;
+use pairwright_engine::{Backend, Field, Job, Library, Recorder, Symbol};
+use pairwright_params::integers::is_prime;
+
+/// A program reads and overwrites this many elements.
+const REGISTERS: usize = 8;
+
+/// A program runs this often on its own results, which need not be in canonical form.
+const ROUNDS: usize = 3;
+
+/// More than the lanes of any back end, so that a batch has a full part and a rest.
+const JOBS: usize = 5;
+
+/// An operation, the register that it writes, those that it reads, and a small factor.
+type Instruction = (u8, [u8; 3], i16);
+
+/// Any program gives the same values on each back end, alone and in a batch, as on integers.
+pub fn engine(data: &[u8]) -> bool {
+    run(&mut Unstructured::new(data)).is_ok()
+}
+
+fn run(data: &mut Unstructured) -> Result<()> {
+    let bits = data.int_in_range(2..=400)? * data.choose(&[1, 1, 1, 2])?;
+    let mut p = integer(data, bits)?.max(3u8.into()) | BigUint::from(1u8);
+    while !is_prime(&p) {
+        p += 2u8;
+    }
+    let terms = *data.choose(&[1, 12, 500])?;
+    let mut element = || Ok(integer(data, bits)? % &p);
+    let (constant, inputs) = (element()?, (0..REGISTERS).map(|_| element()).collect::<Result<Vec<_>>>()?);
+    let program: Vec<Instruction> =
+        (0..data.len().min(1200) / 6).map(|_| data.arbitrary()).collect::<Result<_>>()?;
+
+    let rotations = (0..JOBS).map(|i| [&inputs[i..], &inputs[..i]].concat());
+    let jobs: Vec<Vec<BigUint>> = rotations.collect();
+    let expected: Vec<_> =
+        jobs.iter().map(|inputs| plainly(&p, &program, &constant, inputs.clone())).collect();
+    for backend in Backend::supported() {
+        let field = Field::prime(&p, backend, terms);
+        let routine = record(&field, &program, &constant);
+        let stored: Vec<Vec<u64>> = jobs.iter().map(|inputs| field.encode(inputs)).collect();
+        assert_eq!(field.decode(&routine.run(&[&stored[0]])), expected[0], "{backend:?}, p = {p}");
+        let batch: Vec<Job> = stored.iter().map(|inputs| Job { inputs: vec![inputs], digits: &[] }).collect();
+        let values: Vec<_> = routine.run_batch(&batch).iter().map(|outputs| field.decode(outputs)).collect();
+        assert_eq!(values, expected, "{backend:?} in a batch, p = {p}");
+    }
+    Ok(())
+}
+
+/// An integer below 2^bits with a few free bytes, between long runs of zeros, of ones, or of neither.
+fn integer(data: &mut Unstructured, bits: usize) -> Result<BigUint> {
+    let (high, low): (u16, u16) = data.arbitrary()?;
+    let top = BigUint::from(1u8) << bits;
+    Ok(match data.int_in_range(0..=3)? {
+        0 => low.into(),
+        1 => &top - 1u8 - low % &top,
+        2 => (high * &top >> 16) + low,
+        _ => BigUint::from(u32::from(high) << 16 | u32::from(low)).pow(bits as u32 / 8 + 1),
+    } % top)
+}
+
+fn plainly(p: &BigUint, program: &[Instruction], constant: &BigUint, mut x: Vec<BigUint>) -> Vec<BigUint> {
+    for &(operation, registers, c) in program.iter().cycle().take(ROUNDS * program.len()) {
+        let [to, a, b] = registers.map(|i| usize::from(i) % REGISTERS);
+        let scaled = |c: i16| c.unsigned_abs() * if c < 0 { p - &x[b] } else { x[b].clone() };
+        x[to] = match operation % 16 {
+            0 => x[a].modinv(p).unwrap_or_default(),
+            1 => x[a].clone(),
+            2 => &x[a] * constant,
+            3 => scaled(c),
+            4..=7 => &x[a] + scaled(c >> 7),
+            8 | 9 => &x[a] + scaled(c.signum()),
+            10..=12 => &x[to] + &x[a] * &x[b],
+            _ => &x[a] * &x[b],
+        } % p;
+    }
+    x
+}
+
+/// The first round is straight-line code, and the others share a step.
+fn record(field: &Arc<Field>, program: &[Instruction], constant: &BigUint) -> pairwright_engine::Routine {
+    let library = Library::default();
+    let on = Recorder::new(field, &library);
+    let round = |mut x: Vec<Symbol>| {
+        for &(operation, registers, c) in program {
+            let [to, a, b] = registers.map(|i| usize::from(i) % REGISTERS);
+            let scaled = |c: i16| on.scale(c.into(), x[b]);
+            x[to] = match operation % 16 {
+                0 => on.invert(x[a]),
+                1 => on.reduce(x[a]),
+                2 => on.multiply(x[a], on.constant(constant)),
+                3 => scaled(c),
+                4..=7 => on.add(x[a], scaled(c >> 7)),
+                8 | 9 => on.add(x[a], scaled(c.signum())),
+                10..=12 => on.add(x[to], on.multiply(x[a], x[b])),
+                _ => on.multiply(x[a], x[b]),
+            };
+        }
+        x
+    };
+    let first = vec![round((0..REGISTERS).map(|_| on.input()).collect())];
+    let last = (1..ROUNDS).fold(first, |x, _| on.step("round", (), x, |x| vec![round(x.concat())]));
+    on.finish(&last[0])
+}

@@ -1,0 +1,14 @@
+//! What must hold for any input.
+//!
+//! Each function takes arbitrary bytes and panics on a fault. It returns whether they made an input that the
+//! library accepts, so that a test can tell that it gets past the refusals.
+
+mod curves;
+mod decoders;
+mod engine;
+mod parsers;
+
+pub use curves::set_up;
+pub use decoders::decode;
+pub use engine::engine;
+pub use parsers::{curve_file, family, point_file};

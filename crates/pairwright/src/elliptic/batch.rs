@@ -1,0 +1,152 @@
+//! Sums of many pairs of public points. In affine coordinates a sum takes 2M + 1S and an inversion, and
+//! Montgomery's trick replaces all the inversions but one by 3M each.
+
+use std::sync::OnceLock;
+
+use pairwright_engine::Routine;
+
+use super::coordinates::affine_sum;
+use super::subgroup::Subgroup;
+use crate::algebra::{El, unit_vector};
+use crate::group::{Batches, Results};
+use crate::variety::{Points, Stored};
+
+/// A run of a routine advances this many chains of products, whose reductions then overlap.
+const CHAINS: usize = 6;
+
+/// This many items share an inversion. They are read twice, so they should stay in the cache.
+const BATCH: usize = 64 * CHAINS;
+
+#[derive(Default)]
+pub(super) struct Routines {
+    one: OnceLock<Stored>,
+    normals: OnceLock<Division>,
+    sums: OnceLock<Division>,
+}
+
+impl Batches for Subgroup {
+    fn summands(&self, elements: &[&[u64]], results: &mut Results) {
+        let division = self.batch.normals.get_or_init(|| {
+            Division::new(self, |[_, _, z]| z, |[x, y, _], inverse| [x * inverse, y * inverse])
+        });
+        let (field, length) = (self.setting.field(), self.one().len());
+        for (batch, points) in elements.as_chunks::<1>().0.chunks(BATCH).enumerate() {
+            let results = &mut |i, normal: &[u64]| results(batch * BATCH + i, normal);
+            if division.run(self, points, results).is_none() {
+                let finite =
+                    points.iter().enumerate().filter(|(_, [point])| !field.is_zero(&point[2 * length..]));
+                let (positions, points): (Vec<usize>, Vec<[&[u64]; 1]>) = finite.unzip();
+                division.run(self, &points, &mut |i, normal| results(positions[i], normal));
+            }
+        }
+    }
+
+    fn sums(&self, pairs: &[[&[u64]; 2]], results: &mut Results) {
+        let division = self.batch.sums.get_or_init(|| {
+            Division::new(
+                self,
+                |[x1, _, x2, _]| x2 - x1,
+                |[x1, y1, x2, y2], inverse| affine_sum([x1, y1], x2, (y2 - y1) * inverse),
+            )
+        });
+        for (batch, pairs) in pairs.chunks(BATCH).enumerate() {
+            let results = &mut |i, sum: &[u64]| results(batch * BATCH + i, sum);
+            if division.run(self, pairs, results).is_none() {
+                // Some pair is equal or opposite, which the complete law covers.
+                let sum = |[a, b]: &[&[u64]; 2]| self.add(&self.lift(a), &self.lift(b));
+                let sums: Vec<Stored> = pairs.iter().map(sum).collect();
+                self.summands(&sums.iter().map(Vec::as_slice).collect::<Vec<_>>(), results);
+            }
+        }
+    }
+
+    fn negative(&self, summand: &[u64]) -> Stored {
+        let mut negative = self.negate(&self.lift(summand));
+        negative.truncate(summand.len());
+        negative
+    }
+
+    fn lift(&self, summand: &[u64]) -> Stored {
+        [summand, self.one()].concat()
+    }
+}
+
+impl Subgroup {
+    fn one(&self) -> &[u64] {
+        self.batch.one.get_or_init(|| self.setting.field().encode(&unit_vector(0, self.model.degree())))
+    }
+}
+
+/// Maps items to affine points, by a formula that takes the inverse of one denominator.
+struct Division {
+    /// Multiplies each chain by the denominator of an item.
+    forward: Routine,
+    invert: Routine,
+    /// From the inverse of each chain and the chain before an item: the inverse of that, and the point.
+    backward: Routine,
+}
+
+impl Division {
+    fn new<const N: usize>(
+        group: &Subgroup,
+        denominator: impl for<'a> Fn([El<'a>; N]) -> El<'a>,
+        point: impl for<'a> Fn([El<'a>; N], El<'a>) -> [El<'a>; 2],
+    ) -> Self {
+        let (tower, degree) = (&group.setting.tower, group.model.degree());
+        let forward = tower.record(|algebra| {
+            let chains = algebra.inputs::<CHAINS>(degree);
+            chains.map(|chain| chain * denominator(algebra.inputs(degree))).to_vec()
+        });
+        let invert = tower.record(|algebra| inverses(&algebra.inputs::<CHAINS>(degree)));
+        let backward = tower.record(|algebra| {
+            let [inverses, chains] = [(); 2].map(|()| algebra.inputs::<CHAINS>(degree));
+            let items = [(); CHAINS].map(|()| algebra.inputs(degree));
+            let points = (0..CHAINS).flat_map(|i| point(items[i], inverses[i] * chains[i]));
+            (0..CHAINS).map(|i| inverses[i] * denominator(items[i])).chain(points).collect()
+        });
+        Self { forward, invert, backward }
+    }
+
+    /// Gives every item's result, or none at all if a denominator is zero.
+    fn run<const N: usize>(
+        &self,
+        group: &Subgroup,
+        items: &[[&[u64]; N]],
+        results: &mut Results,
+    ) -> Option<()> {
+        let one = group.one();
+        let (row, rounds) = (CHAINS * one.len(), items.len().div_ceil(CHAINS));
+        // The last round is filled up with the last item.
+        let round = |routine: &Routine, state: &[&[u64]], at: usize, outputs: &mut [u64]| {
+            let items = (at * CHAINS..(at + 1) * CHAINS).flat_map(|i| items[i.min(items.len() - 1)]);
+            routine.run_into(&state.iter().copied().chain(items).collect::<Vec<_>>(), &[], outputs);
+        };
+        let mut chains = one.repeat(CHAINS);
+        chains.resize(row * (rounds + 1), 0);
+        for at in 0..rounds {
+            let (before, after) = chains[at * row..].split_at_mut(row);
+            round(&self.forward, &[before], at, &mut after[..row]);
+        }
+        let mut inverses = self.invert.run(&[&chains[rounds * row..]]);
+        if group.setting.field().is_zero(&inverses[..one.len()]) {
+            return None;
+        }
+        let mut outputs = vec![0; 3 * row];
+        for at in (0..rounds).rev() {
+            round(&self.backward, &[&inverses, &chains[at * row..][..row]], at, &mut outputs);
+            inverses.copy_from_slice(&outputs[..row]);
+            (at * CHAINS..items.len())
+                .zip(outputs[row..].chunks(2 * one.len()))
+                .for_each(|(i, point)| results(i, point));
+        }
+        Some(())
+    }
+}
+
+/// The inverses by one inversion. All are zero if one element is.
+fn inverses<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
+    let &[a, b, ref rest @ ..] = elements else { return elements.iter().map(|x| x.invert()).collect() };
+    let mut found = inverses(&[rest, &[a * b]].concat());
+    let inverse = found.remove(rest.len());
+    [&[inverse * b, inverse * a], &found[..]].concat()
+}
