@@ -22,7 +22,8 @@ fn description(data: &mut Unstructured) -> Result<Option<Description>> {
     let text = match data.int_in_range(0..=7)? {
         0 => {
             let (p, base) = data.choose(&FIELDS)?;
-            let [a, b]: [u8; 2] = data.arbitrary()?;
+            let element = |[c, d]: [u8; 2]| format!("({} + {}t)", c % p, d / 128);
+            let [a, b] = data.arbitrary::<[_; 2]>()?.map(element);
             let equation = match p {
                 2 => format!("y^2 + y = x^3 + {a}x + {b}"),
                 _ => format!("y^2 = x^{p} + {a}x + {b}"),

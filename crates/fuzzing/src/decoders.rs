@@ -50,6 +50,13 @@ pub fn decode(data: &[u8]) -> bool {
         true
     };
     match what / 2 % 6 {
+        // PBC's formats read any point of the twist as its part in G2, whose bytes differ.
+        0 if group == curve.g2() && matches!(format, Format::Pbc | Format::PbcCompressed) => {
+            check(point().to_bytes(format), &|bytes| {
+                in_group(group.from_bytes(bytes, format)?);
+                Ok(bytes.to_vec())
+            })
+        }
         0 => check(point().to_bytes(format), &|bytes| {
             in_group(group.from_bytes(bytes, format)?).to_bytes(format)
         }),

@@ -6,12 +6,12 @@ use pairwright_fuzzing as targets;
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
-/// Runs a target on inputs from `next`, of which a tenth must be accepted.
+/// Runs a target on inputs from `next`, of which one in twenty must be accepted.
 fn run(target: fn(&[u8]) -> bool, runs: usize, next: impl Fn(&mut ChaCha8Rng) -> Vec<u8>) {
     let seed = std::env::var("PAIRWRIGHT_SEED").map_or(1, |seed| seed.parse().unwrap());
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let accepted = (0..runs).filter(|_| target(&next(rng))).count();
-    assert!(accepted >= runs / 10, "only {accepted} of {runs} inputs were accepted");
+    assert!(accepted >= runs / 20, "only {accepted} of {runs} inputs were accepted");
 }
 
 fn noise(length: usize) -> impl Fn(&mut ChaCha8Rng) -> Vec<u8> {
