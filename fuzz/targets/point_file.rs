@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = pairwright_fuzzing::point_file(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    pairwright_fuzzing::point_file(data);
+});

@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import multiprocessing
+import os
 import platform
 import signal
 import sys
@@ -107,3 +108,12 @@ def test_batches_answer_ctrl_c(bls, call):
 def test_searches_answer_ctrl_c():
     with interrupted():
         pw.Curve.generate("mnt6", r_bits=2000, time_limit=60)
+
+
+@posix
+def test_loading_answers_ctrl_c(tmp_path):
+    # A pipe without a writer stands for a set-up of any length.
+    os.mkfifo(pipe := tmp_path / "curve.toml")
+    with interrupted():
+        pw.Curve.load(pipe)
+    pipe.write_text("")

@@ -9,6 +9,7 @@ mod formula;
 mod graph;
 mod link;
 mod packed;
+mod placement;
 mod plain;
 mod program;
 mod recorder;

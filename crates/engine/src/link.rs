@@ -26,6 +26,13 @@ pub(crate) struct Call {
     pub outputs: Vec<Index>,
 }
 
+impl Call {
+    /// Whether it runs a program, and so works in the window.
+    pub fn runs(&self) -> bool {
+        matches!(self.action, Action::Run(_))
+    }
+}
+
 /// The calls that compute `outputs`, in order. Each reads only inputs and results of earlier ones.
 pub(crate) fn link(
     graph: &Graph,

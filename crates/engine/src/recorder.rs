@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::formula::Formula;
 use crate::graph::{Graph, Index};
 use crate::link::{Action, Call, link};
+use crate::placement::Placement;
 use crate::program::{Program, Tally};
 use crate::symbol::Symbol;
 use crate::{Field, Routine};
@@ -158,7 +159,8 @@ impl<'a> Recorder<'a> {
         };
         let calls =
             link(&self.graph.borrow(), &self.constants.borrow().0, &self.calls.borrow(), &outputs, glue);
-        Routine::new(self.field.clone(), &self.inputs.borrow(), &calls, &outputs, self.tally.borrow().clone())
+        let placement = Placement::new(&self.inputs.borrow(), &calls, &outputs);
+        Routine::new(self.field.clone(), placement, self.tally.borrow().clone())
     }
 
     fn record(

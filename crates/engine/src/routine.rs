@@ -1,10 +1,6 @@
 //! A finished algorithm: a list of programs and the copies between them.
-//!
-//! All programs work in one *window* of slots, which takes a program's inputs and holds its outputs
-//! afterwards. A value that is needed in another place or at a later time gets a *home* slot.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use pairwright_kernels::rns::with_default_rounding;
@@ -13,33 +9,13 @@ use rustc_hash::FxHashMap;
 
 use crate::Field;
 use crate::backend::{Executor, Lanes};
-use crate::graph::Index;
-use crate::link::{Action, Call};
+use crate::placement::{Instruction, Placement, Span};
 use crate::program::{Count, Program, Tally};
-
-enum Instruction {
-    Load(Span),
-    Store(Span),
-    Run(Arc<Program>),
-    Select { digit: usize, candidates: Vec<usize>, home: usize },
-}
-
-/// Consecutive slots of the window, and the consecutive homes that they are copied from or to.
-#[derive(Clone, Copy)]
-struct Span {
-    window: usize,
-    home: usize,
-    length: usize,
-}
 
 /// A branch-free algorithm on stored elements. It may run on many threads at once.
 pub struct Routine {
     field: Arc<Field>,
-    instructions: Vec<Instruction>,
-    /// Input j starts in home j.
-    inputs: usize,
-    outputs: Vec<usize>,
-    homes: usize,
+    placement: Placement,
     tally: Tally,
     /// The words of scratch space for each executor, known once the programs are compiled.
     scratch: [OnceLock<usize>; 2],
@@ -68,82 +44,13 @@ pub struct StepCount {
 }
 
 impl Routine {
-    pub(crate) fn new(
-        field: Arc<Field>,
-        inputs: &[Index],
-        calls: &[Call],
-        outputs: &[Index],
-        tally: Tally,
-    ) -> Self {
-        // First find which inputs of each call are not in the window already.
-        let (mut window, mut last_read) = (Vec::new(), FxHashMap::default());
-        let mut reads: Vec<Vec<(usize, Index)>> = Vec::with_capacity(calls.len());
-        for (time, call) in calls.iter().enumerate() {
-            let runs = matches!(call.action, Action::Run(_));
-            let missing = call
-                .inputs
-                .iter()
-                .copied()
-                .enumerate()
-                .filter(|(at, value)| !runs || window.get(*at) != Some(value));
-            reads.push(missing.collect());
-            last_read.extend(reads[time].iter().map(|&(_, value)| (value, time)));
-            if runs {
-                window =
-                    call.outputs.iter().chain(call.inputs.iter().skip(call.outputs.len())).copied().collect();
-            }
-        }
-        last_read.extend(outputs.iter().map(|&value| (value, calls.len())));
-
-        let mut homes = Homes::default();
-        inputs.iter().for_each(|&value| _ = homes.allocate(value));
-        let mut instructions = Vec::new();
-        for (time, (call, reads)) in calls.iter().zip(&reads).enumerate() {
-            let expired = || reads.iter().map(|read| read.1).filter(|value| last_read[value] == time);
-            let kept = call.outputs.iter().enumerate().filter(|(_, value)| last_read.contains_key(value));
-            match call.action {
-                Action::Run(ref program) => {
-                    instructions.extend(
-                        spans(reads.iter().map(|(at, value)| (*at, homes.of[value]))).map(Instruction::Load),
-                    );
-                    expired().for_each(|value| homes.release(value));
-                    instructions.push(Instruction::Run(program.clone()));
-                    instructions.extend(
-                        spans(kept.map(|(at, &value)| (at, homes.allocate(value)))).map(Instruction::Store),
-                    );
-                }
-                Action::Select { digit } => {
-                    let entries = call.inputs.len() / call.outputs.len();
-                    for (at, &value) in kept {
-                        let candidates = call.inputs[at * entries..][..entries]
-                            .iter()
-                            .map(|value| homes.of[value])
-                            .collect();
-                        instructions.push(Instruction::Select {
-                            digit,
-                            candidates,
-                            home: homes.allocate(value),
-                        });
-                    }
-                    expired().for_each(|value| homes.release(value));
-                }
-            }
-        }
-        let outputs = outputs.iter().map(|value| homes.of[value]).collect();
-        Self {
-            field,
-            instructions,
-            inputs: inputs.len(),
-            outputs,
-            homes: homes.count,
-            tally,
-            scratch: Default::default(),
-        }
+    pub(crate) fn new(field: Arc<Field>, placement: Placement, tally: Tally) -> Self {
+        Self { field, placement, tally, scratch: Default::default() }
     }
 
     /// Runs on lists of stored elements, which together are the inputs.
     pub fn run(&self, inputs: &[&[u64]]) -> Vec<u64> {
-        let mut outputs = vec![0; self.outputs.len() * self.field.words()];
+        let mut outputs = vec![0; self.placement.outputs * self.field.words()];
         self.run_into(inputs, &[], &mut outputs);
         outputs
     }
@@ -151,16 +58,10 @@ impl Routine {
     /// Like [`run`](Self::run), without allocating. With secret digits, it wipes its scratch space.
     pub fn run_into(&self, inputs: &[&[u64]], digits: &[u8], outputs: &mut [u64]) {
         let words = self.field.words();
-        self.check(inputs);
         self.with_scratch(&*self.field.arithmetic, false, |scratch| {
-            inputs.iter().fold(0, |at, list| {
-                scratch[at..at + list.len()].copy_from_slice(list);
-                at + list.len()
-            });
+            self.place(inputs, |part, to| scratch[to..][..part.len()].copy_from_slice(part));
             self.execute(&*self.field.arithmetic, false, scratch, |digit| [digits[digit]; 4]);
-            for (output, home) in outputs.chunks_exact_mut(words).zip(&self.outputs) {
-                output.copy_from_slice(&scratch[home * words..][..words]);
-            }
+            self.placement.exits.iter().for_each(|&span| copy(span, words, scratch, outputs));
             if !digits.is_empty() {
                 scratch.fill(0);
             }
@@ -169,7 +70,7 @@ impl Routine {
 
     /// The outputs of each job. Where the kernels can, each vector lane takes one.
     pub fn run_batch(&self, jobs: &[Job]) -> Vec<Vec<u64>> {
-        let mut outputs = vec![vec![0; self.outputs.len() * self.field.words()]; jobs.len()];
+        let mut outputs = vec![vec![0; self.placement.outputs * self.field.words()]; jobs.len()];
         let lanes = self.field.arithmetic.lanes();
         let width = self.field.batch_width();
         for (jobs, outputs) in jobs.chunks(width).zip(outputs.chunks_mut(width)) {
@@ -224,35 +125,47 @@ impl Routine {
     }
 
     fn programs(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.instructions.iter().filter_map(|instruction| {
+        self.placement.instructions.iter().filter_map(|instruction| {
             if let Instruction::Run(program) = instruction { Some(program) } else { None }
         })
     }
 
-    fn check(&self, inputs: &[&[u64]]) {
-        assert_eq!(
-            inputs.iter().map(|list| list.len()).sum::<usize>(),
-            self.inputs * self.field.words(),
-            "wrong number of inputs"
-        );
+    /// Hands the inputs that are needed to `write`, in parts, each with the word at which it belongs.
+    fn place(&self, inputs: &[&[u64]], mut write: impl FnMut(&[u64], usize)) {
+        let words = self.field.words();
+        let given: usize = inputs.iter().map(|list| list.len()).sum();
+        assert_eq!(given, self.placement.inputs * words, "wrong number of inputs");
+        let (mut list, mut start) = (0, 0);
+        for [mut from, to] in self.placement.entries.iter().map(|span| span.ranges(words)) {
+            while !from.is_empty() {
+                while start + inputs[list].len() <= from.start {
+                    (list, start) = (list + 1, start + inputs[list].len());
+                }
+                let part = &inputs[list][from.start - start..inputs[list].len().min(from.end - start)];
+                write(part, to.end - from.len());
+                from.start += part.len();
+            }
+        }
     }
 
     fn run_lanes(&self, lanes: &dyn Lanes, jobs: &[Job], outputs: &mut [Vec<u64>]) {
         let (words, slot_words) = (self.field.words(), lanes.words());
         self.with_scratch(lanes, true, |scratch| {
             for (lane, job) in jobs.iter().enumerate() {
-                self.check(&job.inputs);
-                let elements = job.inputs.iter().flat_map(|list| list.chunks_exact(words));
-                elements
-                    .zip(scratch.chunks_exact_mut(slot_words))
-                    .for_each(|(element, slot)| lanes.insert(element, lane, slot));
+                self.place(&job.inputs, |part, to| {
+                    let slots = scratch[to / words * slot_words..].chunks_exact_mut(slot_words);
+                    part.chunks_exact(words)
+                        .zip(slots)
+                        .for_each(|(element, slot)| lanes.insert(element, lane, slot));
+                });
             }
             self.execute(lanes, true, scratch, |digit| {
                 std::array::from_fn(|word| jobs[word % jobs.len()].digits[digit])
             });
             for (lane, outputs) in outputs.iter_mut().enumerate() {
-                for (output, home) in outputs.chunks_exact_mut(words).zip(&self.outputs) {
-                    lanes.extract(&scratch[home * slot_words..][..slot_words], lane, output);
+                let slots = self.placement.exits.iter().flat_map(|span| span.from..span.from + span.length);
+                for (output, slot) in outputs.chunks_exact_mut(words).zip(slots) {
+                    lanes.extract(&scratch[slot * slot_words..][..slot_words], lane, output);
                 }
             }
         });
@@ -266,14 +179,11 @@ impl Routine {
         digits: impl Fn(usize) -> [u8; 4],
     ) {
         let words = executor.words();
-        for instruction in &self.instructions {
-            let (homes, window) = scratch.split_at_mut(self.homes * words);
-            let range = |start: usize, length: usize| start * words..(start + length) * words;
+        for instruction in &self.placement.instructions {
+            let (homes, window) = scratch.split_at_mut(self.placement.homes * words);
             match *instruction {
-                Instruction::Load(span) => window[range(span.window, span.length)]
-                    .copy_from_slice(&homes[range(span.home, span.length)]),
-                Instruction::Store(span) => homes[range(span.home, span.length)]
-                    .copy_from_slice(&window[range(span.window, span.length)]),
+                Instruction::Load(span) => copy(span, words, homes, window),
+                Instruction::Store(span) => copy(span, words, window, homes),
                 Instruction::Run(ref program) => program.compiled(executor, batch).run(window),
                 Instruction::Select { digit, ref candidates, home } => {
                     select(homes, words, home, candidates, digits(digit))
@@ -289,7 +199,7 @@ impl Routine {
         with_default_rounding(|| {
             let words = *self.scratch[usize::from(batch)].get_or_init(|| {
                 let frame = |program: &Arc<Program>| program.compiled(executor, batch).frame_words();
-                self.homes * executor.words() + self.programs().map(frame).max().unwrap_or(0)
+                self.placement.homes * executor.words() + self.programs().map(frame).max().unwrap_or(0)
             });
             let mut scratch = SCRATCH.take();
             scratch.resize(scratch.len().max(words + LINE), 0);
@@ -300,37 +210,7 @@ impl Routine {
     }
 }
 
-/// Merges pairs of a window slot and a home into as few copies as their order allows.
-fn spans(pairs: impl Iterator<Item = (usize, usize)>) -> impl Iterator<Item = Span> {
-    let mut spans: Vec<Span> = Vec::new();
-    for (window, home) in pairs {
-        match spans.last_mut() {
-            Some(last) if (last.window + last.length, last.home + last.length) == (window, home) => {
-                last.length += 1
-            }
-            _ => spans.push(Span { window, home, length: 1 }),
-        }
-    }
-    spans.into_iter()
-}
-
-/// Hands out the lowest free home, which keeps the coefficients of an element together.
-#[derive(Default)]
-struct Homes {
-    of: FxHashMap<Index, usize>,
-    free: BTreeSet<usize>,
-    count: usize,
-}
-
-impl Homes {
-    fn allocate(&mut self, value: Index) -> usize {
-        let home = self.free.pop_first().unwrap_or(self.count);
-        self.count = self.count.max(home + 1);
-        self.of.insert(value, home);
-        home
-    }
-
-    fn release(&mut self, value: Index) {
-        self.free.extend(self.of.remove(&value));
-    }
+fn copy(span: Span, words: usize, source: &[u64], target: &mut [u64]) {
+    let [from, to] = span.ranges(words);
+    target[to].copy_from_slice(&source[from]);
 }

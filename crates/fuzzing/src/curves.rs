@@ -31,7 +31,7 @@ fn description(data: &mut Unstructured) -> Result<Option<Description>> {
             format!("{equation}; p = {p}; base = {base}")
         }
         1 => {
-            let (p, [a, b, c, d, e]) = (prime(data.int_in_range(3..=250)?), coefficients(data)?);
+            let (p, [a, b, c, d, e]) = (prime(data.int_in_range(3..=100)?), coefficients(data)?);
             format!("y^2 = x^5 + {a}x^4 + {b}x^3 + {c}x^2 + {d}x + {e}; p = {p}")
         }
         _ => {

@@ -8,14 +8,11 @@ use pairwright_engine::Routine;
 use super::coordinates::affine_sum;
 use super::subgroup::Subgroup;
 use crate::algebra::{El, unit_vector};
-use crate::group::{Batches, Results};
+use crate::group::{BATCH, Batches, Results};
 use crate::variety::{Points, Stored};
 
 /// A run of a routine advances this many chains of products, whose reductions then overlap.
 const CHAINS: usize = 6;
-
-/// This many items share an inversion. They are read twice, so they should stay in the cache.
-const BATCH: usize = 64 * CHAINS;
 
 #[derive(Default)]
 pub(super) struct Routines {
@@ -49,14 +46,11 @@ impl Batches for Subgroup {
                 |[x1, y1, x2, y2], inverse| affine_sum([x1, y1], x2, (y2 - y1) * inverse),
             )
         });
-        for (batch, pairs) in pairs.chunks(BATCH).enumerate() {
-            let results = &mut |i, sum: &[u64]| results(batch * BATCH + i, sum);
-            if division.run(self, pairs, results).is_none() {
-                // Some pair is equal or opposite, which the complete law covers.
-                let sum = |[a, b]: &[&[u64]; 2]| self.add(&self.lift(a), &self.lift(b));
-                let sums: Vec<Stored> = pairs.iter().map(sum).collect();
-                self.summands(&sums.iter().map(Vec::as_slice).collect::<Vec<_>>(), results);
-            }
+        if division.run(self, pairs, results).is_none() {
+            // Some pair is equal or opposite, which the complete law covers.
+            let sum = |[a, b]: &[&[u64]; 2]| self.add(&self.lift(a), &self.lift(b));
+            let sums: Vec<Stored> = pairs.iter().map(sum).collect();
+            self.summands(&sums.iter().map(Vec::as_slice).collect::<Vec<_>>(), results);
         }
     }
 
@@ -119,7 +113,9 @@ impl Division {
         // The last round is filled up with the last item.
         let round = |routine: &Routine, state: &[&[u64]], at: usize, outputs: &mut [u64]| {
             let items = (at * CHAINS..(at + 1) * CHAINS).flat_map(|i| items[i.min(items.len() - 1)]);
-            routine.run_into(&state.iter().copied().chain(items).collect::<Vec<_>>(), &[], outputs);
+            let (mut inputs, mut filled) = ([&[][..]; 2 + 2 * CHAINS], 0);
+            state.iter().copied().chain(items).for_each(|list| (inputs[filled], filled) = (list, filled + 1));
+            routine.run_into(&inputs[..filled], &[], outputs);
         };
         let mut chains = one.repeat(CHAINS);
         chains.resize(row * (rounds + 1), 0);

@@ -1,5 +1,6 @@
 //! G1, G2 and GT as users see them.
 
+mod buckets;
 mod comb;
 mod cyclotomic;
 mod factors;
@@ -14,9 +15,9 @@ mod split;
 mod target;
 mod vartime;
 
+pub(crate) use buckets::{BATCH, Batches, Results};
 pub use fixed::FixedBase;
 pub(crate) use multiplier::{MAX_MAPS, Module, Multiplier, powers_of_q};
-pub(crate) use pippenger::{Batches, Results};
 pub use point::Point;
 pub use points::Group;
 pub(crate) use relations::{Relations, dot};

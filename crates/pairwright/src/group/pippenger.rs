@@ -4,6 +4,7 @@
 //! added up in a bucket. The buckets are again a sum of multiples, by their digits, which are halved in
 //! the same way until single bits remain. So nearly all additions are independent of each other.
 
+use super::buckets::{Batches, Buckets, Results};
 use super::vartime::{Sums, add};
 use crate::parallel::{map_chunks, thread_count};
 use crate::variety::Stored;
@@ -16,22 +17,6 @@ const DIGITS: usize = 1 << 12;
 
 /// An element, and the limbs of its scalar.
 pub(super) type Term<'t> = (&'t [u64], &'t [u64]);
-
-/// Takes the position of an item and its result. They come in any order, and an identity may be left out.
-pub(crate) type Results<'r> = dyn FnMut(usize, &[u64]) + 'r;
-
-/// Many independent sums at once, on *summands*: a form of the elements that suits them.
-pub(crate) trait Batches: Sync {
-    /// The summands of working forms.
-    fn summands(&self, elements: &[&[u64]], results: &mut Results);
-
-    fn sums(&self, pairs: &[[&[u64]; 2]], results: &mut Results);
-
-    fn negative(&self, summand: &[u64]) -> Stored;
-
-    /// The working form of a summand.
-    fn lift(&self, summand: &[u64]) -> Stored;
-}
 
 /// The sums of a group that has no better way than one by one.
 struct Apart<'g, G: ?Sized>(&'g G);
@@ -81,14 +66,19 @@ fn pippenger(group: &(impl Sums + ?Sized), terms: &[Term], threads: usize) -> Op
     let shifts: Vec<usize> = (0..places(width)).map(|place| place * width).collect();
     let share = DIGITS.div_ceil(terms.len()).min(shifts.len().div_ceil(thread_count(threads)));
     let sums = map_chunks(&shifts, share, threads, |shifts| {
-        let mut digits = shifts.iter().enumerate().flat_map(|(place, &shift)| {
-            signed.iter().flat_map(Labelled::iter).filter_map(move |(n, both)| {
-                let (digit, (x, negative)) = (booth_digit(n, shift, width), both.split_at(both.len() / 2));
-                (digit != 0)
-                    .then_some((place << width | digit.unsigned_abs(), if digit > 0 { x } else { negative }))
-            })
-        });
-        split_into_bits(batches, shifts, width, &mut digits)
+        let mut buckets = Buckets::new(batches, shifts.len() << width);
+        for (scalars, summands) in signed.iter().filter(|part| !part.0.is_empty()) {
+            for (n, both) in scalars.iter().zip(summands.chunks(summands.len() / scalars.len())) {
+                let (x, negative) = both.split_at(both.len() / 2);
+                for (place, &shift) in shifts.iter().enumerate() {
+                    match booth_digit(n, shift, width) {
+                        0 => {}
+                        d => buckets.add(place << width | d.unsigned_abs(), if d > 0 { x } else { negative }),
+                    }
+                }
+            }
+        }
+        split_into_bits(batches, shifts, width, buckets)
     });
 
     let mut sums: Vec<(usize, Stored)> = sums.into_iter().flatten().collect();
@@ -99,85 +89,42 @@ fn pippenger(group: &(impl Sums + ?Sized), terms: &[Term], threads: usize) -> Op
     })
 }
 
-/// The summand of each element followed by its negative, labelled with its scalar.
-fn with_negatives<'t>(batches: &dyn Batches, terms: &[Term<'t>]) -> Labelled<&'t [u64]> {
-    let (elements, mut signed) = (terms.iter().map(|term| term.0).collect::<Vec<_>>(), Labelled::default());
-    batches.summands(&elements, &mut |i, x| signed.push(terms[i].1, &[x, &batches.negative(x)].concat()));
-    signed
+/// The scalars of the terms that are not the identity, and in one list the summand and its negative for each.
+fn with_negatives<'t>(batches: &dyn Batches, terms: &[Term<'t>]) -> (Vec<&'t [u64]>, Stored) {
+    let elements: Vec<_> = terms.iter().map(|term| term.0).collect();
+    let (mut scalars, mut summands) = (Vec::new(), Vec::with_capacity(2 * terms.len() * elements[0].len()));
+    batches.summands(&elements, &mut |i, x| {
+        scalars.push(terms[i].1);
+        summands.extend_from_slice(x);
+        summands.extend(batches.negative(x));
+    });
+    (scalars, summands)
 }
 
 /// Rewrites a sum of terms d 2^s x as one of terms 2^s x, which it returns as s and the working form of x.
-/// The label of a term is the position of s among the shifts, followed by `width` bits for d.
+/// The bucket of a term is the position of s among the shifts, followed by `width` bits for d.
 fn split_into_bits(
     batches: &dyn Batches,
     shifts: &[usize],
     width: usize,
-    terms: &mut dyn Iterator<Item = (usize, &[u64])>,
+    terms: Buckets,
 ) -> Vec<(usize, Stored)> {
-    let buckets = fill(batches, vec![None; shifts.len() << width], terms);
+    let terms = terms.sums();
     if width == 1 {
-        return buckets.iter().map(|(label, x)| (shifts[label >> 1], batches.lift(x))).collect();
+        return terms.iter().map(|(bucket, x)| (shifts[bucket >> 1], batches.lift(x))).collect();
     }
     let half = width.div_ceil(2);
     let shifts: Vec<usize> = shifts.iter().flat_map(|&shift| [shift, shift + half]).collect();
-    let mut halves = buckets.iter().flat_map(|(label, x)| {
-        let (place, digit) = (label >> width, label % (1 << width));
+    let mut halves = Buckets::new(batches, shifts.len() << half);
+    for (bucket, x) in &terms {
+        let (place, digit) = (bucket >> width, bucket % (1 << width));
         let parts = [(2 * place, digit % (1 << half)), (2 * place + 1, digit >> half)];
-        parts.into_iter().filter(|part| part.1 != 0).map(move |(place, digit)| (place << half | digit, x))
-    });
-    split_into_bits(batches, &shifts, half, &mut halves)
-}
-
-/// Adds up the summands of each label, in rounds. One `waits` in its bucket until another makes a pair.
-fn fill<'s>(
-    batches: &dyn Batches,
-    mut waits: Vec<Option<&'s [u64]>>,
-    summands: &mut dyn Iterator<Item = (usize, &'s [u64])>,
-) -> Labelled<usize> {
-    let (mut labels, mut pairs) = (Vec::new(), Vec::new());
-    for (label, x) in summands {
-        match waits[label].take() {
-            None => waits[label] = Some(x),
-            Some(other) => {
-                labels.push(label);
-                pairs.push([other, x]);
-            }
-        }
+        parts
+            .into_iter()
+            .filter(|part| part.1 != 0)
+            .for_each(|(place, digit)| halves.add(place << half | digit, x));
     }
-    let mut sums = Labelled::default();
-    if pairs.is_empty() {
-        waits.into_iter().enumerate().for_each(|(label, x)| x.into_iter().for_each(|x| sums.push(label, x)));
-        return sums;
-    }
-    sums.words.reserve(pairs.len() * pairs[0][0].len());
-    batches.sums(&pairs, &mut |i, sum| sums.push(labels[i], sum));
-    fill(batches, waits, &mut sums.iter())
-}
-
-/// Summands of one length, each with a label.
-struct Labelled<L> {
-    labels: Vec<L>,
-    words: Stored,
-}
-
-impl<L> Default for Labelled<L> {
-    fn default() -> Self {
-        Self { labels: Vec::new(), words: Vec::new() }
-    }
-}
-
-impl<L: Copy> Labelled<L> {
-    fn push(&mut self, label: L, x: &[u64]) {
-        self.labels.push(label);
-        self.words.extend_from_slice(x);
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (L, &[u64])> {
-        self.labels
-            .iter()
-            .copied()
-            .zip(self.words.chunks(self.words.len().checked_div(self.labels.len()).unwrap_or(1)))
-    }
+    split_into_bits(batches, &shifts, half, halves)
 }
 
 /// The digit of n at bit `start`, from -2^(width - 1) to 2^(width - 1). It takes its carry from the

@@ -3,7 +3,8 @@
 use num_bigint::BigInt;
 use pairwright_params::{Result, refuse};
 
-use super::pippenger::{Batches, Term, sum_of_multiples};
+use super::buckets::Batches;
+use super::pippenger::{Term, sum_of_multiples};
 use super::{Group, Gt, Point, Scalar, TargetGroup, limbs};
 use crate::Curve;
 use crate::chain::least_residue;
