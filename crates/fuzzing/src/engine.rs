@@ -16,8 +16,19 @@ const ROUNDS: usize = 3;
 /// More than the lanes of any back end, so that a batch has a full part and a rest.
 const JOBS: usize = 5;
 
-/// An operation, the register that it writes, those that it reads, and a small factor.
-type Instruction = (u8, [u8; 3], i16);
+#[derive(Clone, Copy)]
+enum Operation {
+    Invert,
+    Reduce,
+    TimesConstant,
+    Scale(i16),
+    AddMultiple(i16),
+    AddProduct,
+    Multiply,
+}
+
+/// An operation, with the register that it writes and the two that it may read.
+type Instruction = (Operation, [usize; 3]);
 
 /// Any program gives the same values on each back end, alone and in a batch, as on integers.
 pub fn engine(data: &[u8]) -> bool {
@@ -34,7 +45,7 @@ fn run(data: &mut Unstructured) -> Result<()> {
     let mut element = || Ok(integer(data, bits)? % &p);
     let (constant, inputs) = (element()?, (0..REGISTERS).map(|_| element()).collect::<Result<Vec<_>>>()?);
     let program: Vec<Instruction> =
-        (0..data.len().min(1200) / 6).map(|_| data.arbitrary()).collect::<Result<_>>()?;
+        (0..data.len().min(1200) / 6).map(|_| instruction(data)).collect::<Result<_>>()?;
 
     let rotations = (0..JOBS).map(|i| [&inputs[i..], &inputs[..i]].concat());
     let jobs: Vec<Vec<BigUint>> = rotations.collect();
@@ -52,6 +63,22 @@ fn run(data: &mut Unstructured) -> Result<()> {
     Ok(())
 }
 
+/// Inversions are rare, as they are in pairings, and slow on integers.
+fn instruction(data: &mut Unstructured) -> Result<Instruction> {
+    let (kind, registers, c): (u8, [u8; 3], i16) = data.arbitrary()?;
+    let operation = match kind {
+        0..16 => Operation::Reduce,
+        16..32 => Operation::TimesConstant,
+        32..48 => Operation::Scale(c),
+        48..112 => Operation::AddMultiple(c >> 7),
+        112..144 => Operation::AddMultiple(c.signum()),
+        144..200 => Operation::AddProduct,
+        200 | 201 => Operation::Invert,
+        _ => Operation::Multiply,
+    };
+    Ok((operation, registers.map(|i| usize::from(i) % REGISTERS)))
+}
+
 /// An integer below 2^bits with a few free bytes, between long runs of zeros, of ones, or of neither.
 fn integer(data: &mut Unstructured, bits: usize) -> Result<BigUint> {
     let (high, low): (u16, u16) = data.arbitrary()?;
@@ -65,18 +92,16 @@ fn integer(data: &mut Unstructured, bits: usize) -> Result<BigUint> {
 }
 
 fn plainly(p: &BigUint, program: &[Instruction], constant: &BigUint, mut x: Vec<BigUint>) -> Vec<BigUint> {
-    for &(operation, registers, c) in program.iter().cycle().take(ROUNDS * program.len()) {
-        let [to, a, b] = registers.map(|i| usize::from(i) % REGISTERS);
+    for &(operation, [to, a, b]) in program.iter().cycle().take(ROUNDS * program.len()) {
         let scaled = |c: i16| c.unsigned_abs() * if c < 0 { p - &x[b] } else { x[b].clone() };
-        x[to] = match operation % 16 {
-            0 => x[a].modinv(p).unwrap_or_default(),
-            1 => x[a].clone(),
-            2 => &x[a] * constant,
-            3 => scaled(c),
-            4..=7 => &x[a] + scaled(c >> 7),
-            8 | 9 => &x[a] + scaled(c.signum()),
-            10..=12 => &x[to] + &x[a] * &x[b],
-            _ => &x[a] * &x[b],
+        x[to] = match operation {
+            Operation::Invert => x[a].modinv(p).unwrap_or_default(),
+            Operation::Reduce => x[a].clone(),
+            Operation::TimesConstant => &x[a] * constant,
+            Operation::Scale(c) => scaled(c),
+            Operation::AddMultiple(c) => &x[a] + scaled(c),
+            Operation::AddProduct => &x[to] + &x[a] * &x[b],
+            Operation::Multiply => &x[a] * &x[b],
         } % p;
     }
     x
@@ -87,18 +112,16 @@ fn record(field: &Arc<Field>, program: &[Instruction], constant: &BigUint) -> pa
     let library = Library::default();
     let on = Recorder::new(field, &library);
     let round = |mut x: Vec<Symbol>| {
-        for &(operation, registers, c) in program {
-            let [to, a, b] = registers.map(|i| usize::from(i) % REGISTERS);
+        for &(operation, [to, a, b]) in program {
             let scaled = |c: i16| on.scale(c.into(), x[b]);
-            x[to] = match operation % 16 {
-                0 => on.invert(x[a]),
-                1 => on.reduce(x[a]),
-                2 => on.multiply(x[a], on.constant(constant)),
-                3 => scaled(c),
-                4..=7 => on.add(x[a], scaled(c >> 7)),
-                8 | 9 => on.add(x[a], scaled(c.signum())),
-                10..=12 => on.add(x[to], on.multiply(x[a], x[b])),
-                _ => on.multiply(x[a], x[b]),
+            x[to] = match operation {
+                Operation::Invert => on.invert(x[a]),
+                Operation::Reduce => on.reduce(x[a]),
+                Operation::TimesConstant => on.multiply(x[a], on.constant(constant)),
+                Operation::Scale(c) => scaled(c),
+                Operation::AddMultiple(c) => on.add(x[a], scaled(c)),
+                Operation::AddProduct => on.add(x[to], on.multiply(x[a], x[b])),
+                Operation::Multiply => on.multiply(x[a], x[b]),
             };
         }
         x

@@ -86,6 +86,22 @@ fn a_constant_factor_of_r_is_divided_out() {
 }
 
 #[test]
+fn huge_polynomials_are_judged_without_swelling() {
+    let (r, x) = ("(12345z + 7)^60 (3z^2 + z + 1)^70 + 1", "(z + 2)^190 + 5z");
+    let y = "(12345z + 7)^60 + 11z^3 + 1";
+    let refusal = |p: &str, r: &str, x: &str, k| {
+        Family::new(p, r, &format!("{x} + 1"), k, None).unwrap_err().to_string()
+    };
+    assert!(refusal("(z + 1)^256", r, x, 61).contains("does not divide the order"));
+    assert!(refusal(&format!("{r} + {x}"), r, x, 61).contains("embedding degree is not 61"));
+    assert!(refusal(&format!("(z + 1)^90 ({y} + 1) + {y}"), &format!("{y} + 1"), y, 2).contains("neither"));
+    // The search for a prime among values of thousands of bits gives up, in the family's favour.
+    let [p, r, t] =
+        ["(u - 1)^2 (u^4 - u^2 + 1)/3 + u", "u^4 - u^2 + 1", "u + 1"].map(|f| f.replace('u', "((z + 3)^42)"));
+    assert_eq!(Family::new(&p, &r, &t, 12, None).unwrap().discriminant(), Some(3));
+}
+
+#[test]
 fn polynomials_that_do_not_fit_are_refused() {
     let (p, r, t) = ("(z - 1)^2 (z^4 - z^2 + 1)/3 + z", "z^4 - z^2 + 1", "z + 1");
     let cases = [

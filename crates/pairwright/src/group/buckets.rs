@@ -6,7 +6,7 @@ use std::mem::take;
 use crate::variety::Stored;
 
 /// This many additions make a batch. With the buckets, their summands should stay in the cache.
-pub(crate) const BATCH: usize = 384;
+pub(crate) const BATCH: usize = 512;
 
 /// Takes the position of an item and its result. They come in any order, and an identity may be left out.
 pub(crate) type Results<'r> = dyn FnMut(usize, &[u64]) + 'r;

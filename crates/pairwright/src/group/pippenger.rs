@@ -12,8 +12,9 @@ use crate::variety::Stored;
 /// Terms are taken this many at a time, which bounds the memory for their summands and buckets.
 const CHUNK: usize = 1 << 16;
 
-/// A thread takes as many places as give it this many digits, so that its batches are long.
-const DIGITS: usize = 1 << 12;
+/// A thread takes as many places as give it this many digits, so that its batches are long and it
+/// reads each summand few times.
+const DIGITS: usize = 1 << 15;
 
 /// An element, and the limbs of its scalar.
 pub(super) type Term<'t> = (&'t [u64], &'t [u64]);

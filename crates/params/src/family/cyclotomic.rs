@@ -11,6 +11,7 @@ use num_traits::Zero;
 use super::parse::MAX_DEGREE;
 use super::{Family, Polynomial, check_degree, solutions, squarefree};
 use crate::integers::{jacobi, prime_factors};
+use crate::limits::Budget;
 use crate::{Result, refuse};
 
 /// The largest D of a cyclotomic family. Phi_l grows with D, and soon leaves no z of a useful size.
@@ -33,7 +34,7 @@ impl Family {
         let lifts = || (0..=4).flat_map(|h_t| (0..=12).map(move |h_y| (h_t, h_y))).skip(1);
         let lifted = roots.iter().flat_map(|roots| lifts().map(|(h_t, h_y)| roots[0].lift(h_t, h_y)));
         let mut families = plain.iter().map(|root| root.lift(0, 0)).chain(lifted);
-        match families.find_map(|family| family.representing_primes().ok()) {
+        match families.find_map(|family| family.representing_primes(&Budget::new(u64::MAX)).ok()) {
             Some(family) => Ok(family),
             None => refuse!(Curve, "no cyclotomic family with this k and D gives primes; try cocks-pinch"),
         }

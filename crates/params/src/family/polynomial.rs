@@ -9,6 +9,10 @@ use num_traits::{One, Signed, Zero};
 
 use crate::integers::cyclotomic;
 
+/// Identities are first tried on integers near this one. Over the rationals, a false one can swell its
+/// coefficients to millions of bits before it fails.
+const SAMPLE: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// A polynomial in z with rational coefficients. It parses from text such as `(z^4 + 16z + 7)/7`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Polynomial {
@@ -110,8 +114,26 @@ impl Polynomial {
         self.numerator.iter().rev().fold(Self::constant(0), horner).over(self.denominator.clone())
     }
 
+    /// Whether this non-zero polynomial divides outer(inner).
+    pub(crate) fn divides(&self, outer: &Self, inner: &Self) -> bool {
+        // By Gauss's lemma, the values of its primitive part then divide those of the numerator.
+        let content = self.numerator.iter().fold(BigInt::ZERO, |g, c| g.gcd(c));
+        let (n, x) = (self.numerator_at(&SAMPLE.into()) / content, inner.numerator_at(&SAMPLE.into()));
+        let step =
+            |(sum, scale): (BigInt, BigInt), c| ((sum * &x + &scale * c) % &n, scale * &inner.denominator);
+        if !n.is_zero() && !outer.numerator.iter().rev().fold((0.into(), 1.into()), step).0.is_zero() {
+            return false;
+        }
+        let horner = |sum: Self, c: &BigInt| (&(&sum * inner) + &Self::constant(c.clone())).modulo(self);
+        outer.numerator.iter().rev().fold(Self::constant(0), horner).is_zero()
+    }
+
     /// Whether this non-zero polynomial is a constant times a square.
     pub(crate) fn is_square_up_to_constant(&self) -> bool {
+        let square = self.numerator_at(&SAMPLE.into()) * self.leading();
+        if square.is_negative() || square.sqrt().pow(2) != square {
+            return false;
+        }
         let monic = Self::new(self.numerator.clone(), self.leading());
         let mut root = Self::monomial(1, self.degree() / 2);
         // Each round settles one more coefficient of the root, from the top.

@@ -6,10 +6,14 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::sieve::all_prime;
 use super::{Family, Polynomial, check_degree, squarefree, squarefree_part};
+use crate::limits::{Budget, product_cost};
 use crate::{Result, refuse};
 
 /// The largest modulus of the congruences that make p(z) and t(z) integers.
 const MAX_PERIOD: u64 = 1 << 24;
+
+/// The work allowed for finding a prime value of a user's polynomials.
+const PRIME_SEARCH: u64 = 1 << 28;
 
 impl Family {
     /// The family with these polynomials, which are checked.
@@ -27,7 +31,7 @@ impl Family {
         {
             refuse!(Curve, "4p(z) - t(z)^2 is {derived} times a square, not D = {given} times one");
         }
-        family.representing_primes()
+        family.representing_primes(&Budget::new(PRIME_SEARCH))
     }
 
     fn check_identities(&self) -> Result<()> {
@@ -37,18 +41,10 @@ impl Family {
             refuse!(Curve, "p(z) and r(z) must depend on z and have positive leading coefficients");
         }
         let x = t - &Polynomial::constant(1);
-        if !(p - &x).modulo(r).is_zero() {
+        if !r.divides(&Polynomial::monomial(1, 1), &(p - &x)) {
             refuse!(Curve, "r(z) does not divide the order p(z) + 1 - t(z)");
         }
-        let horner =
-            |sum: Polynomial, c: &BigInt| (&(&sum * &x) + &Polynomial::constant(c.clone())).modulo(r);
-        if !Polynomial::cyclotomic(*k)
-            .numerator()
-            .iter()
-            .rev()
-            .fold(Polynomial::constant(0), horner)
-            .is_zero()
-        {
+        if !r.divides(&Polynomial::cyclotomic(*k), &x) {
             refuse!(Curve, "r(z) does not divide Phi_{k}(t(z) - 1), so the embedding degree is not {k}");
         }
         Ok(())
@@ -70,7 +66,7 @@ impl Family {
     }
 
     /// The family with r(z) freed of its constant factor, if p(z) and r(z) can be prime together.
-    pub(super) fn representing_primes(mut self) -> Result<Self> {
+    pub(super) fn representing_primes(mut self, budget: &Budget) -> Result<Self> {
         let seeds = self.integral_seeds()?;
         // A polynomial's fixed divisor on a residue class shows in any deg + 1 consecutive members.
         let sample =
@@ -84,7 +80,7 @@ impl Family {
             refuse!(Curve, "p(z) r(z) is always a multiple of {divisor}, so they are never both prime");
         }
         for (name, f) in [("p", &self.p), ("r", &r)] {
-            if !takes_prime_value(f, seeds.clone()) {
+            if !may_take_prime_value(f, seeds.clone(), budget) {
                 refuse!(Curve, "{name}(z) takes no prime values; it seems to be reducible");
             }
         }
@@ -130,13 +126,16 @@ impl Iterator for Seeds {
     }
 }
 
-/// Whether f gives a prime before random numbers of the same sizes would have given about 30.
-fn takes_prime_value(f: &Polynomial, seeds: Seeds) -> bool {
+/// Whether f gives a prime before random numbers of the same sizes would have given about 30, or the
+/// budget ends first.
+fn may_take_prime_value(f: &Polynomial, seeds: Seeds, budget: &Budget) -> bool {
     let mut expected = 0.0;
     let values = seeds.map(|z| f.near(&z).into_parts().1);
     let mut values = values.take_while(|value| {
         expected += 1.0 / (value.bits().max(1) as f64 * std::f64::consts::LN_2);
         expected < 30.0
     });
-    values.any(|value| !value.is_zero() && all_prime(&[&value]))
+    // About one value in eight survives trial division, and then takes a modular power.
+    let cost = |bits: u64| bits * product_cost(bits) / 8;
+    values.any(|value| !budget.spend(cost(value.bits())) || !value.is_zero() && all_prime(&[&value]))
 }
