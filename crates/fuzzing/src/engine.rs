@@ -86,7 +86,7 @@ fn integer(data: &mut Unstructured, bits: usize) -> Result<BigUint> {
     Ok(match data.int_in_range(0..=3)? {
         0 => low.into(),
         1 => &top - 1u8 - low % &top,
-        2 => (high * &top >> 16) + low,
+        2 => ((high * &top) >> 16) + low,
         _ => BigUint::from(u32::from(high) << 16 | u32::from(low)).pow(bits as u32 / 8 + 1),
     } % top)
 }
