@@ -117,3 +117,18 @@ def test_backend_can_be_forced(monkeypatch):
     monkeypatch.setenv("PAIRWRIGHT_BACKEND", "portable")
     script = "import pairwright; print(pairwright.backend())"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "portable\n"
+
+
+def test_endless_lists_are_refused_at_once(toy):
+    for call in toy.gt.element, lambda x: toy.g1.point(x, 2):
+        with pytest.raises(pw.LimitError, match="1024 items"):
+            call(range(10**12))
+
+
+def test_pairings_and_unchecked_points_survive_pickling(toy):
+    e, point = toy.pairing("tate", digits="naf"), toy.g2.map_to_curve([1, 2])
+    assert pickle.loads(pickle.dumps((e, point))) == (e, point)
+    assert (
+        len({e, toy.pairing("tate", digits="naf"), toy.pairing("tate"), pw.Curve("toy-k6").pairing("tate")})
+        == 3
+    )

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 
 import pytest
 from conftest import VECTORS, cases, command, integers
@@ -116,3 +117,44 @@ def test_the_fixed_rules_never_drift():
     u, v = curve.g2.generator().coordinates()
     assert (u[:2], v) == ([[1879, 0, 2524, 0], [193, 0, 1256, 0]], [[0, 938, 0, 731], [0, 2423, 0, 368]])
     assert curve.hash_to_point("alice", "TEST").coordinates() == (2145, 1717)
+
+
+@pytest.mark.parametrize("name", ["genus2-toy", "genus2-ordinary-toy"])
+def test_f_need_not_be_monic(name, gp, tmp_path):
+    """The known answers carry over to the model with x/c and y/c^2, whose f has the leading coefficient c."""
+    monic, c = pw.Curve(name), 11
+    monic.save(path := tmp_path / "curve.toml")
+    keys = dict(re.findall(r'^(\w+) = "(.*)"', path.read_text(), re.M))
+    equation = keys["equation"].replace("x", f"({c}x)").replace("y", f"({c * c}y)")
+    curve = pw.Curve.define(equation, p=monic.p, r=monic.r, extension=keys["extension"])
+    assert curve.order == monic.order
+
+    def times(x, n):
+        return [times(y, n) for y in x] if isinstance(x, list) else int(x) * pow(c, n, curve.p) % curve.p
+
+    def divisor(group, pair):
+        u = [times(x, i + 1 - len(pair["u"])) for i, x in enumerate(pair["u"])]
+        v = [times(x, i - 2) for i, x in enumerate(pair["v"])]
+        assert group.divisor(u, v).coordinates() == (u, v)
+        return group.divisor(u, v)
+
+    for case in cases(name):
+        P, Q = divisor(curve.g1, case["P"]), divisor(curve.g2, case["Q"])
+        for kind in "tate", "weil", "ate":
+            assert curve.pairing(kind)(P, Q).coefficients() == integers(case[kind])
+        for known in case["miller"]:
+            assert curve.miller_function(int(known["s"]), P, Q) == integers(known["value"])
+        assert curve.g2.from_bytes(Q.to_bytes()) == Q
+        if single := case.get("tate_degenerate"):
+            x, y = single["point"]
+            assert curve.pair(P, curve.point(times(x, -1), times(y, -2))).coefficients() == integers(
+                single["value"]
+            )
+    x, y = curve.hash_to_point(b"message", dst=b"test").coordinates()
+    monic.point(times(x, 1), times(y, 2))
+
+    weil = curve.pairing("weil")(curve.g1.generator(), curve.g2.generator()).coefficients()
+    script = curve.export("gp")
+    assert gp(script).endswith("the tate pairing agrees")
+    script = re.sub('kind = "tate";\nvalue = .*', f'kind = "weil";\nvalue = {weil};', script)
+    assert gp(script).endswith("the weil pairing agrees")

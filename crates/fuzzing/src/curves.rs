@@ -32,7 +32,8 @@ fn description(data: &mut Unstructured) -> Result<Option<Description>> {
         }
         1 => {
             let (p, [a, b, c, d, e]) = (prime(data.int_in_range(3..=100)?), coefficients(data)?);
-            format!("y^2 = x^5 + {a}x^4 + {b}x^3 + {c}x^2 + {d}x + {e}; p = {p}")
+            let lead = *data.choose(&[1, 1, 2, p - 1])?;
+            format!("y^2 = {lead}x^5 + {a}x^4 + {b}x^3 + {c}x^2 + {d}x + {e}; p = {p}")
         }
         _ => {
             let (p, [a1, a2, a3, a4, a6]) = (prime(data.int_in_range(3..=5000)?), coefficients(data)?);
@@ -90,9 +91,17 @@ pub(crate) fn exercise(curve: &Curve, options: &Options) -> Vec<Vec<BigUint>> {
     assert_eq!(saved.as_ref(), Ok(curve), "{file}");
 
     let [p, q] = [curve.g1(), curve.g2()].map(|group| group.generator().expect(&file));
-    for point in [&p, &q] {
-        let bytes = point.to_bytes(Format::Compressed).expect(&file);
-        assert_eq!(point.group().from_bytes(&bytes, Format::Compressed).as_ref(), Ok(point), "{file}");
+    for point in [&p, &q, &-&p, &-&q] {
+        for &format in Format::ALL {
+            match point.to_bytes(format) {
+                Ok(bytes) => assert_eq!(
+                    point.group().from_bytes(&bytes, format).as_ref(),
+                    Ok(point),
+                    "{format}, {file}"
+                ),
+                Err(error) => assert_ne!(format, Format::Compressed, "{error}, {file}"),
+            }
+        }
     }
     let value = |options: Options| {
         let label = format!("{options:?} on\n{file}");

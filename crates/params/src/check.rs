@@ -163,7 +163,7 @@ pub(crate) fn genus(h: &[BigUint], f: &[BigUint]) -> Result<usize> {
             refuse!(Curve, "f in y^2 + h(x) y = f(x) has degree {degree}; it must be 3, or 5 for genus 2")
         }
     };
-    if !f[2 * genus + 1].is_one() {
+    if f[2 * genus + 1].is_zero() || genus == 1 && !f[3].is_one() {
         refuse!(
             Curve,
             "f in y^2 + h(x) y = f(x) is not monic; scale x and y so that x^{} has coefficient 1",

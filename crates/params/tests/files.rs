@@ -104,6 +104,8 @@ fn mistakes_name_the_line_and_the_cause() {
         ("order = \"207\" 5", "line 4: unexpected `5`"),
         ("k = 3", "line 4: `k`: the embedding degree is 2, not 3"),
         ("extension = w^2 + z", "line 4: `extension`: the polynomial has two variables"),
+        ("extension = w^2 + 6//3", "line 4: `//3` is ambiguous"),
+        ("order = (p + 185) // (r - 21)  # half", "is ambiguous"),
         ("extension = [2, 0, 1]", "not a list"),
         ("extension = w^3 + 2", "must have the embedding degree, k = 2"),
         ("extension = 2w^2 + 1", "must be monic"),
@@ -231,4 +233,11 @@ fn damaged_files_never_panic() {
             assert_eq!(Description::parse(&curve.to_toml()), Ok(curve), "{}", String::from_iter(text));
         }
     }
+}
+
+#[test]
+fn an_equation_may_name_a_field_of_small_characteristic() {
+    let text = "y^2 + y = x^3 + x over GF(2^17)\nr = 26317 // 15 bits\n";
+    assert_refused(text, "needs its modulus");
+    assert_eq!(Description::parse(&format!("{text}base = t^17 + t^3 + 1")).unwrap().p, 2u8.into());
 }

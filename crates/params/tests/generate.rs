@@ -207,6 +207,7 @@ fn impossible_requests_end_with_the_reason() {
         ("bn", bits(256).threads(0), "threads"),
         ("bn", Options::new().security(1000), "more than 4096 bits"),
         ("bls48", bits(64), "every z was tried"),
+        ("cyclotomic", bits(192).k(17), "the next size with one is"),
         ("bls12", bits(4000), "the limit is"),
         ("cocks-pinch", bits(400).k(64), "the limit is 625"),
         ("cocks-pinch", bits(160), "needs the embedding degree"),

@@ -8,6 +8,9 @@ use pyo3::types::{PyByteArray, PyBytes, PyDict, PyFrozenSet, PyMemoryView, PySet
 
 use crate::error::{ElementError, Failure, LimitError};
 
+/// More than any list of coefficients or factors has.
+const MAX_ITEMS: usize = 1024;
+
 /// An `int`, anything with `__index__`, or the text of an integer.
 pub(crate) struct Integer(pub BigInt);
 
@@ -63,7 +66,11 @@ pub(crate) fn items<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Vec<Bound
     if value.is_instance_of::<PyString>() || value.len().is_err() {
         return Ok(None);
     }
-    value.try_iter()?.collect::<PyResult<_>>().map(Some)
+    let items: Vec<_> = value.try_iter()?.take(MAX_ITEMS + 1).collect::<PyResult<_>>()?;
+    if items.len() > MAX_ITEMS {
+        return Err(LimitError::new_err(format!("a list of numbers may have {MAX_ITEMS} items at most")));
+    }
+    Ok(Some(items))
 }
 
 /// The `threads=` of a call, as the library counts them: 0 for all cores.

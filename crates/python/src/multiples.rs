@@ -6,13 +6,16 @@ use pyo3::types::PyNone;
 
 use crate::convert::thread_count;
 use crate::error::{ElementError, Result};
+use crate::interrupt::{is_long, patiently};
 use crate::pickle::{Reduced, method_call};
 use crate::point::{Group, Point};
 use crate::scalar::Factor;
 use crate::target::{Gt, TargetGroup};
 
-/// Signals are handled after each this many terms of a sum.
+/// A sum is cut into slices of this many terms, which bounds the work that Ctrl-C leaves running.
 const SLICE: usize = 1 << 16;
+/// About this many terms take as long as a pairing.
+const TERMS_A_PAIRING: usize = 8;
 
 /// A point with tables of its multiples. It multiplies by any integer or scalar.
 #[pyclass(module = "pairwright", frozen)]
@@ -30,9 +33,16 @@ impl Group {
         let (py, threads) = (points.py(), thread_count(threads)?);
         let (points, scalars) = terms::<Py<Point>>(self.0.curve(), points, scalars)?;
         let mut sum = self.0.identity();
-        for (points, scalars) in points.chunks(SLICE).zip(scalars.chunks(SLICE)) {
-            let points: Vec<_> = points.iter().map(|point| &point.get().0).collect();
-            sum = (&sum + &py.detach(|| self.0.msm_vartime(&points, scalars, threads))?)?;
+        for (points, scalars) in slices(points, scalars) {
+            let group = self.0.clone();
+            let part = patiently(py, is_long(group.curve(), points.len() / TERMS_A_PAIRING), move || {
+                group.msm_vartime(
+                    &points.iter().map(|point| &point.get().0).collect::<Vec<_>>(),
+                    &scalars,
+                    threads,
+                )
+            })?;
+            sum = (&sum + &part)?;
             py.check_signals()?;
         }
         Ok(Point(sum))
@@ -47,13 +57,25 @@ impl TargetGroup {
         let (py, threads) = (elements.py(), thread_count(threads)?);
         let (elements, scalars) = terms::<Py<Gt>>(self.0.curve(), elements, scalars)?;
         let mut product = self.0.identity();
-        for (elements, scalars) in elements.chunks(SLICE).zip(scalars.chunks(SLICE)) {
-            let elements: Vec<_> = elements.iter().map(|element| &element.get().0).collect();
-            product = (&product * &py.detach(|| self.0.msm_vartime(&elements, scalars, threads))?)?;
+        for (elements, scalars) in slices(elements, scalars) {
+            let group = self.0.clone();
+            let part = patiently(py, is_long(group.curve(), elements.len() / TERMS_A_PAIRING), move || {
+                group.msm_vartime(
+                    &elements.iter().map(|element| &element.get().0).collect::<Vec<_>>(),
+                    &scalars,
+                    threads,
+                )
+            })?;
+            product = (&product * &part)?;
             py.check_signals()?;
         }
         Ok(Gt(product))
     }
+}
+
+fn slices<A, B>(a: Vec<A>, b: Vec<B>) -> impl Iterator<Item = (Vec<A>, Vec<B>)> {
+    let mut terms = a.into_iter().zip(b).peekable();
+    std::iter::from_fn(move || terms.peek().is_some().then(|| terms.by_ref().take(SLICE).unzip()))
 }
 
 /// The items of two iterables of one length.

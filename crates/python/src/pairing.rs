@@ -20,7 +20,8 @@ use crate::target::Gt;
 
 /// A planned pairing of one curve. `e(P, Q)` takes the G1 argument first, and is 1 if either is the
 /// identity.
-#[pyclass(module = "pairwright", frozen)]
+#[pyclass(module = "pairwright", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Pairing(pub pairwright::Pairing);
 
 #[pymethods]

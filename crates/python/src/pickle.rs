@@ -1,13 +1,14 @@
 //! Pickling. A curve travels as its name or the text of its file, and all else as a call on its curve, so that
 //! what arrives is checked like any other input.
 
-use pairwright::Side;
+use pairwright::{Format, Side};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::curve::Curve;
-use crate::error::Result;
+use crate::encoding::UncheckedPoint;
+use crate::error::{Failure, Result};
 use crate::pairing::Pairing;
 use crate::point::{Group, Point};
 use crate::target::{Gt, TargetGroup};
@@ -67,6 +68,14 @@ impl Point {
             Some(coordinates) => method_call(py, group, constructor, coordinates),
             None => method_call(py, group, "identity", PyTuple::empty(py)),
         }
+    }
+}
+
+#[pymethods]
+impl UncheckedPoint {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let arguments = (self.0.to_bytes(Format::Uncompressed).map_err(Failure::from)?, "uncompressed");
+        method_call(py, Group(self.0.group().clone()), "from_bytes_unchecked", arguments)
     }
 }
 

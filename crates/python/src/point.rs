@@ -7,6 +7,7 @@ use pyo3::types::PyTuple;
 use crate::convert::Element;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::interrupt::with_generator;
 use crate::scalar::Factor;
 
 /// G1 or G2 of a curve. Its constructors check that a point is on the curve and in the subgroup.
@@ -44,7 +45,8 @@ impl Group {
 
     /// The generator in the curve's file, or else the one that a fixed rule gives.
     fn generator(&self, py: Python) -> Result<Point> {
-        Ok(Point(py.detach(|| self.0.generator())?))
+        let group = self.0.clone();
+        with_generator(py, self.0.curve(), move || group.generator()).map(Point)
     }
 
     /// The neutral element.
@@ -54,7 +56,8 @@ impl Group {
 
     /// A uniform element other than the identity, from the operating system's randomness.
     fn random(&self, py: Python) -> Result<Point> {
-        Ok(Point(py.detach(|| self.0.random())?))
+        let group = self.0.clone();
+        with_generator(py, self.0.curve(), move || group.random()).map(Point)
     }
 
     /// The point with these affine coordinates on the curve itself. For G2 each is a list of k.

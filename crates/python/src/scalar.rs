@@ -2,10 +2,9 @@
 
 use pairwright::{BigInt, BigUint, Format};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyNone;
 
-use crate::convert::Integer;
+use crate::convert::{Bytes, Integer};
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::pickle::{Reduced, attribute, method_call};
@@ -76,14 +75,14 @@ impl Scalars {
     /// The inverse of `Scalar.to_bytes`. It refuses any other length, and integers from r up.
     #[pyo3(signature = (data, format=None))]
     #[expect(clippy::wrong_self_convention)]
-    fn from_bytes(&self, data: PyBackedBytes, format: Option<&str>) -> Result<Scalar> {
+    fn from_bytes(&self, data: Bytes, format: Option<&str>) -> Result<Scalar> {
         format.map(str::parse::<Format>).transpose()?;
-        Ok(Scalar(self.0.from_bytes(&data)?))
+        Ok(Scalar(self.0.from_bytes(&data.0)?))
     }
 
     /// The residue of a big-endian integer of any length.
-    fn reduce_bytes(&self, data: PyBackedBytes) -> Scalar {
-        Scalar(self.0.reduce_bytes(&data))
+    fn reduce_bytes(&self, data: Bytes) -> Scalar {
+        Scalar(self.0.reduce_bytes(&data.0))
     }
 
     fn __call__(&self, n: Integer) -> Scalar {

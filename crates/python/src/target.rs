@@ -7,6 +7,7 @@ use pyo3::types::PyNone;
 use crate::convert::Element;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::interrupt::with_generator;
 use crate::scalar::Factor;
 
 /// The group of a curve's pairing values.
@@ -38,7 +39,8 @@ impl TargetGroup {
 
     /// The default pairing of the generators of G1 and G2.
     fn generator(&self, py: Python) -> Result<Gt> {
-        Ok(Gt(py.detach(|| self.0.generator())?))
+        let group = self.0.clone();
+        with_generator(py, self.0.curve(), move || group.generator()).map(Gt)
     }
 
     /// 1.
@@ -48,7 +50,8 @@ impl TargetGroup {
 
     /// A uniform element other than 1, from the operating system's randomness.
     fn random(&self, py: Python) -> Result<Gt> {
-        Ok(Gt(py.detach(|| self.0.random())?))
+        let group = self.0.clone();
+        with_generator(py, self.0.curve(), move || group.random()).map(Gt)
     }
 
     /// The element with these k coefficients in the basis of the curve's `extension`, checked to lie in GT.

@@ -3,10 +3,9 @@
 use pairwright::{BigUint, Side, TraceArgument};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyNone};
 
-use crate::convert::Element;
+use crate::convert::{Bytes, Element};
 use crate::cost::{Part, counted};
 use crate::curve::Curve;
 use crate::error::{ChoiceError, Result};
@@ -84,8 +83,8 @@ impl Group {
     }
 
     /// Reads and checks what `XOnly.to_bytes` wrote.
-    fn x_only_from_bytes(&self, py: Python, data: PyBackedBytes) -> Result<XOnly> {
-        Ok(XOnly(py.detach(|| self.0.x_only_from_bytes(&data))?))
+    fn x_only_from_bytes(&self, py: Python, data: Bytes) -> Result<XOnly> {
+        Ok(XOnly(py.detach(|| self.0.x_only_from_bytes(&data.0))?))
     }
 }
 
@@ -100,8 +99,8 @@ impl Point {
 #[pymethods]
 impl TargetGroup {
     /// Reads what `Trace.to_bytes` wrote, and checks that it is the trace of an element of GT.
-    fn trace_from_bytes(&self, py: Python, data: PyBackedBytes) -> Result<Trace> {
-        Ok(Trace(py.detach(|| self.0.trace_from_bytes(&data))?))
+    fn trace_from_bytes(&self, py: Python, data: Bytes) -> Result<Trace> {
+        Ok(Trace(py.detach(|| self.0.trace_from_bytes(&data.0))?))
     }
 }
 

@@ -9,6 +9,7 @@ use pyo3::types::PyDict;
 use crate::cost::Cost;
 use crate::curve::Curve;
 use crate::error::Result;
+use crate::interrupt::{is_long, patiently};
 use crate::pairing::Pairing;
 use crate::point::Point;
 
@@ -30,7 +31,11 @@ impl Curve {
         digits: Option<&str>,
     ) -> Result<Vec<BigUint>> {
         let (miller, digits) = (miller.map(str::parse).transpose()?, digits.map(str::parse).transpose()?);
-        Ok(py.detach(|| self.0.miller_function(&s, &P.0, &Q.0, miller, digits))?)
+        let (curve, p, q) = (self.0.clone(), P.0.clone(), Q.0.clone());
+        // Recording the loop takes far longer than running it.
+        patiently(py, is_long(&curve, s.bits() as usize), move || {
+            curve.miller_function(&s, &p, &q, miller, digits)
+        })
     }
 
     /// Counts and times every valid combination that agrees with the choices given.

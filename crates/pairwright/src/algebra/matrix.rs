@@ -39,12 +39,17 @@ impl Matrix {
     /// The image of x, whose missing coefficients are zero.
     pub fn apply(&self, field: &Field, x: &[BigUint]) -> Coefficients {
         let (plain, mut image) = (field.plain(), vec![BigUint::ZERO; self.rows]);
+        // Over a prime field, a sum is reduced only once.
+        let is_prime = field.p() == field.q();
         for (column, x) in self.columns.iter().zip(x).filter(|(_, x)| !x.is_zero()) {
             for (row, entry) in column {
-                image[*row] = plain.add(&image[*row], &plain.multiply(entry, x));
+                match is_prime {
+                    true => image[*row] += entry * x,
+                    false => image[*row] = plain.add(&image[*row], &plain.multiply(entry, x)),
+                }
             }
         }
-        image
+        image.into_iter().map(|sum| sum % field.q()).collect()
     }
 
     /// The inverse of a square matrix, if it has one.

@@ -130,7 +130,12 @@ impl Tower {
         self.frobenius[power].get_or_init(|| {
             let image = |&position: &usize| match (power, unit_vector(position, k)) {
                 (1, x) => self.power(&x, self.field.q()),
-                (_, x) => (0..power).fold(x, |x, _| self.frobenius(1).apply(&self.field, &x)),
+                (_, x) => {
+                    // It starts from the nearest power that is known.
+                    let known = (0..power).rev().find_map(|i| Some((i, self.frobenius[i].get()?)));
+                    let (from, x) = known.map_or((0, x.clone()), |(i, map)| (i, map.apply(&self.field, &x)));
+                    (from..power).fold(x, |x, _| self.frobenius(1).apply(&self.field, &x))
+                }
             };
             let images: Vec<Coefficients> = self.degrees[..self.levels.len()].iter().map(image).collect();
             self.homomorphism(&self.levels, &images)

@@ -1,6 +1,8 @@
 //! Elements of G1 and G2 as bytes.
 
+use num_bigint::BigUint;
 use num_traits::Zero;
+use pairwright_params::integers::valuation;
 use pairwright_params::{Result, refuse};
 
 use super::layout::Layout;
@@ -49,7 +51,7 @@ impl Group {
         Ok(layout.write(normal.map(|normal| {
             let mut written = wire.write(normal, layout.compressed);
             if layout.format() == Format::PbcCompressed {
-                written.tag = parity(wire, normal);
+                written.tag = parity(wire, normal, self.curve.p());
             }
             written
         })))
@@ -63,8 +65,9 @@ impl Group {
     fn read_by_parity(&self, Written { coordinates, tag }: Written) -> Result<Stored> {
         let (points, wire) = (self.points(), self.wire()?);
         let point = wire.read(&Written { coordinates, tag: 0 })?;
-        let matches =
-            |point: &Stored| points.normal(point).is_some_and(|normal| parity(wire, &normal) == tag);
+        let matches = |point: &Stored| {
+            points.normal(point).is_some_and(|normal| parity(wire, &normal, self.curve.p()) == tag)
+        };
         match [points.negate(&point), point].into_iter().find(matches) {
             Some(point) => Ok(point),
             None => refuse!(Element, "stray flag: no point with this x has a y of this parity"),
@@ -72,7 +75,9 @@ impl Group {
     }
 }
 
-/// PBC's sign of a point: whether the first non-zero coefficient of y is odd.
-fn parity(wire: &dyn Wire, normal: &[u64]) -> u8 {
-    wire.write(normal, false).coordinates[1].iter().find(|c| !c.is_zero()).is_some_and(|c| c.bit(0)).into()
+/// PBC's sign of a point: whether the first non-zero coefficient of y over F_p is odd.
+fn parity(wire: &dyn Wire, normal: &[u64], p: &BigUint) -> u8 {
+    let y = &wire.write(normal, false).coordinates[1];
+    let Some(c) = y.iter().find(|c| !c.is_zero()) else { return 0 };
+    (c / p.pow(valuation(c, p)) % p).bit(0).into()
 }

@@ -18,6 +18,11 @@ pub struct UncheckedPoint {
 }
 
 impl UncheckedPoint {
+    /// The group whose curve holds it.
+    pub fn group(&self) -> &Group {
+        &self.group
+    }
+
     /// The same point as an element of the group, if it is one.
     pub fn check(&self) -> Result<Point> {
         let (points, wire) = (self.group.points(), self.group.wire()?);

@@ -7,17 +7,22 @@ def mumford(c):
     return u, v
 
 
+def lead(g):
+    """The leading coefficient of g(x) at infinity, in the uniformiser x^2/y. That of y is 1/f[5]^2."""
+    return g.leading_coefficient() / f[5] ** g.degree()
+
+
 def cantor(A, B, D):
     """A + B, and at D the monic function with divisor A + B - (A + B reduced)."""
     d1, e1, e2 = A[0].xgcd(B[0])
     d, c1, c2 = d1.xgcd(A[1] + B[1] + h)
     u = A[0] * B[0] // d**2
     v = (c1 * (e1 * A[0] * B[1] + e2 * B[0] * A[1]) + c2 * (A[1] * B[1] + f)) // d % u
-    g = D[0].resultant(d.monic())
+    g = D[0].resultant(d / lead(d))
     while u.degree() > 2:
         u = (f - v * h - v**2) // u
-        line = (D[1] - v) / -v.leading_coefficient() if v.degree() > 2 else D[1] - v
-        g *= D[0].resultant(line) / D[0].resultant(u.monic())
+        line = (D[1] - v) / (-lead(v) if v.degree() > 2 else 1 / f[5] ** 2)
+        g *= D[0].resultant(line) / D[0].resultant(u / lead(u))
         v = (-h - v) % u
     return (u.monic(), v), g
 

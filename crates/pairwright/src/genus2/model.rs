@@ -1,8 +1,11 @@
 //! The curve on which the elements of one group are written.
 //!
-//! The square is completed first, which gives y^2 = f(x). For even k, Frobenius to the power k/2
-//! negates G2, so that u and omega v have their coefficients in F_{q^(k/2)}, where omega is the
-//! tower's generator. So G2 is written on the twist Y^2 = xi f(x), with Y = omega y and xi = omega^2.
+//! The user's point (x, y) becomes (c x, c^2 (y + h/2)), for the leading coefficient c of the user's f.
+//! That gives y^2 = f(x) with a monic f, and keeps the uniformiser x^2/y at infinity.
+//!
+//! For even k, Frobenius to the power k/2 negates G2, so that u and omega v have their coefficients in
+//! F_{q^(k/2)}, where omega is the tower's generator. So G2 is written on the twist Y^2 = xi f(x), with Y =
+//! omega y and xi = omega^2.
 //!
 //! An element's normal form is (u0, u1, V0, V1, u2). The last is 1 for weight 2, and otherwise 0.
 
@@ -22,8 +25,8 @@ pub(crate) struct Model {
     pub side: Side,
     /// The degree over F_q of the field that holds the coefficients.
     pub degree: usize,
-    /// The user's equation is y^2 + h(x) y = f(x) - h(x)^2/4.
     f: Coefficients,
+    c: Coefficients,
     half_h: Coefficients,
     /// Whether f is that of the [quadratic twist](Self::quadratic_twist) over F_q.
     is_companion: bool,
@@ -34,13 +37,14 @@ impl Model {
         let algebra = &Algebra::new(&setting.tower, usize::MAX);
         let half_h = polynomial(algebra, &description.h).map(|c| c / algebra.integer(2));
         let f = &polynomial(algebra, &description.f) + &(&half_h * &half_h);
+        let (c, f) = (values(&[f.leading()]), f.rescaled(f.leading(), 4));
         let degree = match side {
             Side::G1 => 1,
             Side::G2 if setting.k.is_multiple_of(2) => setting.k / 2,
             Side::G2 => setting.k,
         };
         let [f, half_h] = [f, half_h].map(|g| values(g.coefficients()));
-        Self { setting: setting.clone(), side, degree, f, half_h, is_companion: false }
+        Self { setting: setting.clone(), side, degree, f, c, half_h, is_companion: false }
     }
 
     /// For the model of G1, y^2 = n^5 f(x/n) with a non-square n.
@@ -48,8 +52,7 @@ impl Model {
         let f = self.plainly(|cantor| {
             let mut elements = (2u32..).map(|n| cantor.algebra.constant(&[n.into()]));
             let n = elements.find(|&n| cantor.sqrt_vartime(n, 1).is_none()).expect("F_q has a non-square");
-            let scaled = |(i, &c): (usize, _)| (i..5).fold(c, |c, _| n * c);
-            values(&cantor.f.coefficients().iter().enumerate().map(scaled).collect::<Vec<_>>())
+            values(cantor.f.rescaled(n, 5).coefficients())
         });
         Self { f, is_companion: true, ..self.clone() }
     }
@@ -73,9 +76,19 @@ impl Model {
         &self.f
     }
 
-    /// h/2, which takes the user's y to that of y^2 = f(x).
-    pub fn shift<'a>(&self, algebra: &'a Algebra<'a>) -> Polynomial<'a> {
-        polynomial(algebra, &self.half_h)
+    /// The class of a Mumford pair on the user's curve.
+    pub fn import_class<'a>(&self, Class { u, v }: Class<'a>) -> Class<'a> {
+        let algebra = u.leading().algebra();
+        let (c, v) = (algebra.constant(&self.c), (&v + &polynomial(algebra, &self.half_h)).divide(&u).1);
+        Class { u: u.rescaled(c, u.degree()), v: v.rescaled(c, 2) }
+    }
+
+    /// The Mumford pair of a class on the user's curve.
+    pub fn export_class<'a>(&self, Class { u, v }: Class<'a>) -> Class<'a> {
+        let algebra = u.leading().algebra();
+        let inverse = algebra.constant(&self.c).invert();
+        let (u, v) = (u.rescaled(inverse, u.degree()), v.rescaled(inverse, 2));
+        Class { v: (&v - &polynomial(algebra, &self.half_h)).divide(&u).1, u }
     }
 
     pub fn omega<'a>(&self, algebra: &'a Algebra<'a>) -> El<'a> {

@@ -39,7 +39,8 @@ impl Curve {
         }
         let stored = model.plainly(|cantor| {
             let [x, y] = [0, 1].map(|i| cantor.algebra.constant(&coordinates[i..=i]));
-            let y = y + model.shift(cantor.algebra).at(x);
+            let class = model.import_class(Class::point([x, y]));
+            let (x, y) = (-class.u.coefficients()[0], class.v.at(x));
             if !(y.square() - cantor.f.at(x)).is_zero() {
                 refuse!(Element, "the point is not on the curve");
             }
@@ -61,8 +62,9 @@ impl Curve {
             let choice = usize::from(expand_message_xmd(&candidate, &dst, 1)?[0] % 2);
             let y = model.plainly(|cantor| {
                 let x = cantor.algebra.constant(&x);
-                let v = solutions(model, cantor, &Class::point([x, x]).u).into_iter().nth(choice)?;
-                Some(values(&[(&v - &model.shift(cantor.algebra)).at(x)]))
+                let u = model.import_class(Class::point([x, x])).u;
+                let v = solutions(model, cantor, &u).into_iter().nth(choice)?;
+                Some(values(&[model.export_class(Class { u, v }).v.at(x)]))
             });
             if let Some(y) = y {
                 return self.point(&x[0], &y[0]);

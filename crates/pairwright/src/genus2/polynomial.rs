@@ -37,6 +37,13 @@ impl<'a> Polynomial<'a> {
         Self::new(self.0.iter().copied().map(f))
     }
 
+    /// c^weight g(x/c).
+    pub fn rescaled(&self, c: El<'a>, weight: usize) -> Self {
+        let (first, inverse) = ((0..weight).fold(c.algebra().integer(1), |power, _| power * c), c.invert());
+        let factors = std::iter::successors(Some(first), |&factor| Some(factor * inverse));
+        Self::new(self.0.iter().zip(factors).map(|(&g, factor)| g * factor))
+    }
+
     pub fn monic(&self) -> Self {
         let inverse = self.leading().invert();
         self.map(|c| c * inverse)

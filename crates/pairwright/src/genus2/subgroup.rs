@@ -75,9 +75,8 @@ impl Subgroup {
             let algebra = cantor.algebra;
             let (u, v) = coordinates.split_at(weight);
             let u = Polynomial::new(u.iter().map(|c| algebra.constant(c)).chain([algebra.integer(1)]));
-            let v = (&Polynomial::new(v.iter().map(|c| algebra.constant(c))) + &model.shift(algebra))
-                .divide(&u)
-                .1;
+            let v = Polynomial::new(v.iter().map(|c| algebra.constant(c)));
+            let Class { u, v } = model.import_class(Class { u, v });
             if !cantor.norm(&v).divide(&u).1.is_zero() {
                 refuse!(Element, "the divisor is not on the curve: u does not divide f - h v - v^2");
             }
@@ -163,8 +162,8 @@ impl Points for Subgroup {
     fn coordinates(&self, normal: &[u64]) -> Vec<Coefficients> {
         let model = &self.model;
         model.plainly(|cantor| {
-            let class = model.load(cantor, normal);
-            let v = cantor.remainder(&(&class.v - &model.shift(cantor.algebra)), &class.u);
+            let class = model.export_class(model.load(cantor, normal));
+            let v: [El; 2] = cantor.padded(&class.v);
             let export = |&c: &El| match model.side {
                 Side::G1 => values(&[c]),
                 Side::G2 => model.export(c),

@@ -191,3 +191,18 @@ impl std::fmt::Debug for Pairing {
         write!(f, "Pairing({} on {})", self.options().kind, self.curve)
     }
 }
+
+/// Pairings are equal when they were planned with the same options, on curves with the same file.
+impl PartialEq for Pairing {
+    fn eq(&self, other: &Self) -> bool {
+        self.options() == other.options() && self.curve.to_text() == other.curve.to_text()
+    }
+}
+
+impl Eq for Pairing {}
+
+impl std::hash::Hash for Pairing {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.curve, self.options()).hash(state);
+    }
+}

@@ -26,8 +26,8 @@ fn round_trips(curve: &Curve) {
             continue;
         }
         for group in [curve.g1(), curve.g2()] {
-            let point = group.random().unwrap();
-            for point in [group.identity(), -&point, point] {
+            let points = [(); 6].map(|()| group.random().unwrap());
+            for point in points.into_iter().flat_map(|point| [-&point, point]).chain([group.identity()]) {
                 let read = group.from_bytes(&point.to_bytes(format).unwrap(), format);
                 assert_eq!(read, Ok(point), "{curve} {format}");
             }
@@ -57,6 +57,10 @@ fn every_format_round_trips() {
         "genus2-160",
         "genus2-toy",
         "genus2-ordinary-toy",
+        "char2-toy",
+        "char3-toy",
+        "char3-97",
+        "dl5-toy-plus",
     ] {
         round_trips(&Curve::named(name).unwrap());
     }

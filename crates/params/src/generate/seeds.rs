@@ -12,6 +12,9 @@ use crate::family::{Family, Polynomial};
 use crate::security::{field_cost, log2};
 use crate::{Result, refuse};
 
+/// A refusal looks this many bits further for a size that has a curve.
+const NEARBY: u64 = 48;
+
 /// The family's curve at z, if p(z) and r(z) are prime and the embedding degree is the family's.
 pub(super) fn candidate(family: &Family, z: &BigInt, d: u64) -> Option<Candidate> {
     let t = family.t().at(z)?;
@@ -33,24 +36,38 @@ pub(super) fn find(search: &Search, family: &Family, d: u64) -> Result<Candidate
         refuse!(Curve, "r(z) - 1 never has this 2-adicity in the {} family", family.name());
     }
     search.enter("searching");
-    loop {
+    let of_length = |bits| {
         search.proceed()?;
         let test = |z, _| Ok(candidate(family, &z, d).filter(|curve| curve.r.bits() == bits));
-        let mut found = sparse::first(search, &runs(family.r(), bits, &classes), POOL, test)?;
-        if found.is_none() && options.r_bits.is_some() && family.name() == "cyclotomic" {
-            found = lifts::find(search, family.k(), bits)?;
+        match sparse::first(search, &runs(family.r(), bits, &classes), POOL, test)? {
+            None if options.r_bits.is_some() && family.name() == "cyclotomic" => {
+                lifts::find(search, family.k(), bits)
+            }
+            found => Ok(found),
         }
-        match found {
+    };
+    loop {
+        match of_length(bits)? {
             Some(curve) => return Ok(curve),
             None if options.r_bits.is_none() => {
                 bits += 1;
                 check_field(bits)?;
             }
-            None => refuse!(
-                Curve,
-                "there is no such {} curve with an r of {bits} bits: every z was tried; try another size",
-                family.name()
-            ),
+            None => {
+                // Under a 2-adicity, each further size may be a long search.
+                let sizes = (bits + 1..bits + NEARBY).take_while(|_| options.two_adicity.is_none());
+                let mut outcomes =
+                    sizes.map_while(|bits| check_field(bits).and_then(|()| of_length(bits)).ok());
+                let advice = match outcomes.find_map(|found| found) {
+                    Some(curve) => format!("the next size with one is {}", curve.r.bits()),
+                    None => "try another size, or cocks-pinch".into(),
+                };
+                refuse!(
+                    Curve,
+                    "there is no such {} curve with an r of {bits} bits: every z was tried; {advice}",
+                    family.name()
+                )
+            }
         }
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn order(field: &Field, h: &[BigUint], f: &[BigUint]) -> Option<BigUi
     let middle_vanishes = f[2..5].iter().all(BigUint::is_zero);
     let (p, residue) = (&field.p, (&field.p % 5u8).to_u8()?);
     let sums = match residue {
-        0 if middle_vanishes && f[1] == field.integer(-1) => {
+        0 if middle_vanishes && f[1] == field.integer(-1) && f[5].is_one() => {
             let trace = field.trace(&f[0]).to_u8()?;
             [artin_schreier_sum(field.n, trace), artin_schreier_sum(2 * field.n, 2 * trace % 5)]
         }

@@ -89,6 +89,16 @@ fn is_comment(text: &str) -> bool {
     ["#", "//", "```"].iter().any(|start| text.starts_with(start))
 }
 
+/// Whether `//` is followed by mathematics with no words in it, as Python's division would be.
+fn may_be_divisor(text: &str) -> bool {
+    let Some(rest) = first_line(text).strip_prefix("//") else { return false };
+    let code = rest.split(['#', ';']).next().unwrap_or_default().trim();
+    let is_word = |run: &str| !run.starts_with("0x") && run.matches(char::is_alphabetic).count() > 1;
+    code.starts_with(|c: char| c.is_alphanumeric() || c == '(')
+        && !code.contains('=')
+        && !code.split(|c: char| !c.is_alphanumeric()).any(is_word)
+}
+
 /// Whether a line is an equation that stands without a key.
 fn is_equation(text: &str) -> bool {
     let labelled =
@@ -136,7 +146,7 @@ impl<'a> Reader<'a> {
                 table = format!("{:.64}.", name.trim());
                 self.take(name.len() + 2);
             } else if is_equation(self.rest) {
-                let (line, value) = (Some(self.line), Value::Text(self.bare(true)));
+                let (line, value) = (Some(self.line), Value::Text(self.bare(true)?));
                 self.push(Entry { key: "equation".into(), line, value })?;
             } else {
                 self.entry(&table, true)?;
@@ -176,7 +186,7 @@ impl<'a> Reader<'a> {
         }
         let value = match outermost && !self.rest.starts_with('[') && self.quotes().is_none() {
             // Only mathematics is wrapped: a stray line after a name is not part of it.
-            true => Value::Text(self.bare(!name.eq_ignore_ascii_case("name"))),
+            true => Value::Text(self.bare(!name.eq_ignore_ascii_case("name"))?),
             false => self.value(0)?,
         };
         self.push(Entry { key, line: Some(line), value })
@@ -237,7 +247,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An unquoted value: the rest of the line and, if it wraps, the lines up to the next key.
-    fn bare(&mut self, wraps: bool) -> String {
+    fn bare(&mut self, wraps: bool) -> Result<String> {
         let mut text = String::new();
         // Sage's sentence may wrap before its equation.
         let mut awaits_equation = Sentence::starts(self.rest);
@@ -249,13 +259,16 @@ impl<'a> Reader<'a> {
             let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
             awaits_equation &= !self.rest[..end].contains('=');
             text.extend([self.take(end), " "]);
+            if wraps && may_be_divisor(self.rest) {
+                refuse!(Syntax, "{} is ambiguous: divide with `/`, or comment with `#`", excerpt(self.rest));
+            }
             self.skip_in_line();
             let mut ahead = Reader { rest: self.rest, line: self.line, entries: Vec::new() };
             ahead.skip();
             let next = ahead.rest;
             let starts_entry = if is_equation(next) { !awaits_equation } else { key_of(next).is_some() };
             if !wraps || next.is_empty() || next.starts_with(['[', ';', ',']) || starts_entry {
-                return text.trim().trim_end_matches(',').into();
+                return Ok(text.trim().trim_end_matches(',').into());
             }
             self.skip();
         }

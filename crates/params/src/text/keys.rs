@@ -190,8 +190,18 @@ fn read_field(keys: &Keys, sentence: &Sentence, work: &Work) -> Result<(Field, O
     let size =
         keys.required("equation", |_| sentence.size.map(|size| integers.read_natural(size)).transpose())?;
     let prime_field = match &size {
-        Some(size) if !keys.0.contains_key("p") && !keys.0.contains_key("base") => {
-            keys.required("equation", |_| Field::new(size, None))?
+        Some(size) if !keys.0.contains_key("p") => {
+            let small = [2u8, 3, 5].map(BigUint::from).into_iter().find(|p| (size % p).bits() == 0);
+            keys.required("equation", |_| match &small {
+                Some(p) if p != size && !keys.0.contains_key("base") => {
+                    refuse!(
+                        Curve,
+                        "a field of size {} needs its modulus, as the key `base`",
+                        abbreviated(size)
+                    )
+                }
+                _ => Field::new(small.as_ref().unwrap_or(size), None),
+            })?
         }
         _ => keys.required("p", |value| Field::new(&integers.read_natural(value.text()?)?, None))?,
     };
