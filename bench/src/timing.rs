@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 const SLICE: Duration = Duration::from_micros(500);
 const RACE: Duration = Duration::from_millis(1500);
-const LEAST_ROUNDS: usize = 5;
+/// Long jobs need this many tries to meet a quiet moment.
+const LEAST_ROUNDS: usize = 50;
 
 /// Something that can be timed: it does its job n times, and says how long that took.
 pub type Runner<'a> = Box<dyn FnMut(u32) -> Duration + 'a>;
