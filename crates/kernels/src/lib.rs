@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod cache;
 pub mod divsteps;
 mod limbs;
 pub mod montgomery;

@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use pairwright_engine::Routine;
+use pairwright_kernels::cache::prefetch;
 
 use super::coordinates::affine_sum;
 use super::subgroup::Subgroup;
@@ -110,18 +111,23 @@ impl Division {
     ) -> Option<()> {
         let one = group.one();
         let (row, rounds) = (CHAINS * one.len(), items.len().div_ceil(CHAINS));
-        // The last round is filled up with the last item.
-        let round = |routine: &Routine, state: &[&[u64]], at: usize, outputs: &mut [u64]| {
-            let items = (at * CHAINS..(at + 1) * CHAINS).flat_map(|i| items[i.min(items.len() - 1)]);
-            let (mut inputs, mut filled) = ([&[][..]; 2 + 2 * CHAINS], 0);
-            state.iter().copied().chain(items).for_each(|list| (inputs[filled], filled) = (list, filled + 1));
-            routine.run_into(&inputs[..filled], &[], outputs);
+        let of_round = |at: usize| &items[items.len().min(at * CHAINS)..items.len().min((at + 1) * CHAINS)];
+        let round = |routine: &Routine, state: &[&[u64]], [at, next]: [usize; 2], outputs: &mut [u64]| {
+            // Items lie anywhere in memory.
+            of_round(next).as_flattened().iter().for_each(|list| prefetch(list));
+            let (mut inputs, items) = ([&[][..]; 2 + 2 * CHAINS], of_round(at));
+            inputs[..state.len()].copy_from_slice(state);
+            // The last round is filled up with its last item.
+            for i in 0..CHAINS {
+                inputs[state.len() + i * N..][..N].copy_from_slice(&items[i.min(items.len() - 1)]);
+            }
+            routine.run_into(&inputs[..state.len() + CHAINS * N], &[], outputs);
         };
         let mut chains = one.repeat(CHAINS);
         chains.resize(row * (rounds + 1), 0);
         for at in 0..rounds {
             let (before, after) = chains[at * row..].split_at_mut(row);
-            round(&self.forward, &[before], at, &mut after[..row]);
+            round(&self.forward, &[before], [at, at + 1], &mut after[..row]);
         }
         let mut inverses = self.invert.run(&[&chains[rounds * row..]]);
         if group.setting.field().is_zero(&inverses[..one.len()]) {
@@ -129,7 +135,12 @@ impl Division {
         }
         let mut outputs = vec![0; 3 * row];
         for at in (0..rounds).rev() {
-            round(&self.backward, &[&inverses, &chains[at * row..][..row]], at, &mut outputs);
+            round(
+                &self.backward,
+                &[&inverses, &chains[at * row..][..row]],
+                [at, at.saturating_sub(1)],
+                &mut outputs,
+            );
             inverses.copy_from_slice(&outputs[..row]);
             (at * CHAINS..items.len())
                 .zip(outputs[row..].chunks(2 * one.len()))
