@@ -78,11 +78,11 @@ impl Placement {
         // What only the first program reads starts in the window, and what the last one yields stays there.
         let (mut starts, mut ends) = (FxHashMap::default(), FxHashMap::default());
         if calls.first().is_some_and(Call::runs) {
-            reads[0].retain(|&(at, value)| {
-                last_read[&value] > 0
-                    || calls[0].inputs.iter().filter(|&&other| other == value).count() > 1
-                    || starts.insert(value, at).is_some()
-            });
+            let is_read_once = |value: Index| {
+                last_read[&value] == 0 && calls[0].inputs.iter().filter(|&&other| other == value).count() == 1
+            };
+            starts
+                .extend(reads[0].extract_if(.., |read| is_read_once(read.1)).map(|(at, value)| (value, at)));
         }
         if let Some(last) = calls.last().filter(|call| call.runs()) {
             ends.extend(last.outputs.iter().copied().zip(0..));

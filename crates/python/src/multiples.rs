@@ -30,22 +30,12 @@ impl Group {
     /// The sum of the multiples of the points. It takes variable time, so the scalars must be public.
     #[pyo3(signature = (points, scalars, threads=None))]
     fn msm(&self, points: &Bound<PyAny>, scalars: &Bound<PyAny>, threads: Option<BigInt>) -> Result<Point> {
-        let (py, threads) = (points.py(), thread_count(threads)?);
-        let (points, scalars) = terms::<Py<Point>>(self.0.curve(), points, scalars)?;
-        let mut sum = self.0.identity();
-        for (points, scalars) in slices(points, scalars) {
-            let group = self.0.clone();
-            let part = patiently(py, is_long(group.curve(), points.len() / TERMS_A_PAIRING), move || {
-                group.msm_vartime(
-                    &points.iter().map(|point| &point.get().0).collect::<Vec<_>>(),
-                    &scalars,
-                    threads,
-                )
-            })?;
-            sum = (&sum + &part)?;
-            py.check_signals()?;
-        }
-        Ok(Point(sum))
+        let (group, threads) = (self.0.clone(), thread_count(threads)?);
+        let parts = on_slices(self.0.curve(), points, scalars, move |points: &[Py<Point>], scalars| {
+            let points: Vec<_> = points.iter().map(|point| &point.get().0).collect();
+            group.msm_vartime(&points, scalars, threads)
+        })?;
+        Ok(Point(parts.iter().try_fold(self.0.identity(), |sum, part| &sum + part)?))
     }
 }
 
@@ -54,28 +44,31 @@ impl TargetGroup {
     /// The product of the powers of the elements. It takes variable time, so the scalars must be public.
     #[pyo3(signature = (elements, scalars, threads=None))]
     fn msm(&self, elements: &Bound<PyAny>, scalars: &Bound<PyAny>, threads: Option<BigInt>) -> Result<Gt> {
-        let (py, threads) = (elements.py(), thread_count(threads)?);
-        let (elements, scalars) = terms::<Py<Gt>>(self.0.curve(), elements, scalars)?;
-        let mut product = self.0.identity();
-        for (elements, scalars) in slices(elements, scalars) {
-            let group = self.0.clone();
-            let part = patiently(py, is_long(group.curve(), elements.len() / TERMS_A_PAIRING), move || {
-                group.msm_vartime(
-                    &elements.iter().map(|element| &element.get().0).collect::<Vec<_>>(),
-                    &scalars,
-                    threads,
-                )
-            })?;
-            product = (&product * &part)?;
-            py.check_signals()?;
-        }
-        Ok(Gt(product))
+        let (group, threads) = (self.0.clone(), thread_count(threads)?);
+        let parts = on_slices(self.0.curve(), elements, scalars, move |elements: &[Py<Gt>], scalars| {
+            let elements: Vec<_> = elements.iter().map(|element| &element.get().0).collect();
+            group.msm_vartime(&elements, scalars, threads)
+        })?;
+        Ok(Gt(parts.iter().try_fold(self.0.identity(), |product, part| &product * part)?))
     }
 }
 
-fn slices<A, B>(a: Vec<A>, b: Vec<B>) -> impl Iterator<Item = (Vec<A>, Vec<B>)> {
-    let mut terms = a.into_iter().zip(b).peekable();
-    std::iter::from_fn(move || terms.peek().is_some().then(|| terms.by_ref().take(SLICE).unzip()))
+/// The results of `work` on slices of the terms of a sum. It answers Ctrl-C.
+fn on_slices<'py, T: FromPyObjectOwned<'py> + Send + 'static, R: Send + 'static>(
+    curve: &pairwright::Curve,
+    elements: &Bound<'py, PyAny>,
+    scalars: &Bound<'py, PyAny>,
+    work: impl Fn(&[T], &[pairwright::Scalar]) -> pairwright::Result<R> + Clone + Send + 'static,
+) -> Result<Vec<R>> {
+    let (py, (elements, scalars)) = (elements.py(), terms::<T>(curve, elements, scalars)?);
+    let (mut rest, mut results) = (elements.into_iter().zip(scalars), Vec::new());
+    while rest.len() > 0 {
+        let (elements, scalars): (Vec<_>, Vec<_>) = rest.by_ref().take(SLICE).unzip();
+        let (is_long, work) = (is_long(curve, elements.len() / TERMS_A_PAIRING), work.clone());
+        results.push(patiently(py, is_long, move || work(&elements, &scalars))?);
+        py.check_signals()?;
+    }
+    Ok(results)
 }
 
 /// The items of two iterables of one length.

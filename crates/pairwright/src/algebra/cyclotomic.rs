@@ -1,6 +1,6 @@
 //! Squares in the cyclotomic subgroup.
 
-use super::El;
+use super::{El, invert_together};
 
 /// Stam and Lenstra, *Efficient subgroup exponentiation in quadratic and sixth degree extensions*:
 /// for f = a + b omega of norm 1, xi b^2 = a^2 - 1.
@@ -50,15 +50,6 @@ pub(super) fn decompress<'a>(elements: &[[El<'a>; 4]]) -> Vec<El<'a>> {
         algebra.join(&[n0 * c0 + (xi * n1) * c1 + algebra.integer(1), g2, g4, g1, n0 * c1 + n1 * c0, g5])
     };
     elements.iter().zip(invert_together(&norms)).map(restore).collect()
-}
-
-/// Montgomery's trick. One zero makes all results zero.
-fn invert_together<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
-    let [first, rest @ ..] = elements else { return Vec::new() };
-    let Some(&second) = rest.first() else { return vec![first.invert()] };
-    let mut inverses = invert_together(&[&[*first * second], &rest[1..]].concat());
-    inverses.splice(..1, [inverses[0] * second, inverses[0] * *first]);
-    inverses
 }
 
 /// (x + y s)^2 for s^2 = xi.

@@ -3,7 +3,7 @@
 use pairwright_engine::Symbol;
 
 use super::product::weight;
-use super::{Algebra, Matrix};
+use super::{Algebra, El, Matrix};
 
 impl Algebra<'_> {
     pub(super) fn invert(&self, level: usize, a: &[Symbol]) -> Vec<Symbol> {
@@ -64,4 +64,13 @@ impl Algebra<'_> {
             }
         }
     }
+}
+
+/// Montgomery's trick. One zero makes all results zero.
+pub(crate) fn invert_together<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
+    let [first, rest @ ..] = elements else { return Vec::new() };
+    let Some(&second) = rest.first() else { return vec![first.invert()] };
+    let mut inverses = invert_together(&[&[*first * second], &rest[1..]].concat());
+    inverses.splice(..1, [inverses[0] * second, inverses[0] * *first]);
+    inverses
 }

@@ -16,6 +16,7 @@ mod units;
 
 pub(crate) use bundle::Bundle;
 pub(crate) use element::{Algebra, El};
+pub(crate) use inverse::invert_together;
 pub(crate) use matrix::Matrix;
 pub(crate) use square_root::{InverseRoot, SquareRoots, by_sign, characters, small_elements, square_sign};
 pub(crate) use tower::{Level, Tower};

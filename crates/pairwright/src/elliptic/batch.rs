@@ -8,7 +8,7 @@ use pairwright_kernels::cache::prefetch;
 
 use super::coordinates::affine_sum;
 use super::subgroup::Subgroup;
-use crate::algebra::{El, unit_vector};
+use crate::algebra::{El, invert_together, unit_vector};
 use crate::group::{BATCH, Batches, Results};
 use crate::variety::{Points, Stored};
 
@@ -92,7 +92,7 @@ impl Division {
             let chains = algebra.inputs::<CHAINS>(degree);
             chains.map(|chain| chain * denominator(algebra.inputs(degree))).to_vec()
         });
-        let invert = tower.record(|algebra| inverses(&algebra.inputs::<CHAINS>(degree)));
+        let invert = tower.record(|algebra| invert_together(&algebra.inputs::<CHAINS>(degree)));
         let backward = tower.record(|algebra| {
             let [inverses, chains] = [(); 2].map(|()| algebra.inputs::<CHAINS>(degree));
             let items = [(); CHAINS].map(|()| algebra.inputs(degree));
@@ -148,12 +148,4 @@ impl Division {
         }
         Some(())
     }
-}
-
-/// The inverses by one inversion. All are zero if one element is.
-fn inverses<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
-    let &[a, b, ref rest @ ..] = elements else { return elements.iter().map(|x| x.invert()).collect() };
-    let mut found = inverses(&[rest, &[a * b]].concat());
-    let inverse = found.remove(rest.len());
-    [&[inverse * b, inverse * a], &found[..]].concat()
 }

@@ -9,7 +9,7 @@ use num_traits::{One, Signed, Zero};
 
 use crate::integers::cyclotomic;
 
-/// Identities are first tried on integers near this one. Over the rationals, a false one can swell its
+/// Identities are first tried at this integer. Over the rationals, a false one can swell its
 /// coefficients to millions of bits before it fails.
 const SAMPLE: u64 = 0x9e37_79b9_7f4a_7c15;
 
