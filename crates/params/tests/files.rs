@@ -239,5 +239,6 @@ fn damaged_files_never_panic() {
 fn an_equation_may_name_a_field_of_small_characteristic() {
     let text = "y^2 + y = x^3 + x over GF(2^17)\nr = 26317 // 15 bits\n";
     assert_refused(text, "needs its modulus");
+    assert_refused("y^2 = x^3 + 1 over GF(230); r = 5", "not prime");
     assert_eq!(Description::parse(&format!("{text}base = t^17 + t^3 + 1")).unwrap().p, 2u8.into());
 }

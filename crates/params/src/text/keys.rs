@@ -7,6 +7,7 @@ use super::polynomial::Polynomials;
 use super::{excerpt, nearest};
 use crate::check::{abbreviated, embedding_degree};
 use crate::field::Field;
+use crate::integers::valuation;
 use crate::{Description, Error, ErrorKind, Generators, Optimal, Result, TwistFrame, refuse};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
@@ -191,7 +192,10 @@ fn read_field(keys: &Keys, sentence: &Sentence, work: &Work) -> Result<(Field, O
         keys.required("equation", |_| sentence.size.map(|size| integers.read_natural(size)).transpose())?;
     let prime_field = match &size {
         Some(size) if !keys.0.contains_key("p") => {
-            let small = [2u8, 3, 5].map(BigUint::from).into_iter().find(|p| (size % p).bits() == 0);
+            let small = [2u8, 3, 5]
+                .map(BigUint::from)
+                .into_iter()
+                .find(|p| p.pow(valuation(size, p).max(1)) == *size);
             keys.required("equation", |_| match &small {
                 Some(p) if p != size && !keys.0.contains_key("base") => {
                     refuse!(
