@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::formula::Formula;
+use crate::program::Count;
 
 /// Compiles formulas for one layout of elements in memory.
 pub(crate) trait Executor: Send + Sync {
@@ -99,11 +100,23 @@ pub(crate) trait Lanes: Executor {
     /// The number of lanes, which is at most [`MAX_LANES`](pairwright_kernels::rns::MAX_LANES).
     fn width(&self) -> usize;
 
+    /// An estimate of the cycles that some work takes, to choose between two kinds of lanes.
+    fn price(&self, work: Work) -> u64;
+
     /// Puts stored element i of each lane's row into the slot `slots[i]` of a frame, if there is one.
     fn gather(&self, rows: &[&[u64]], slots: &[Option<usize>], frame: &mut [u64]);
 
     /// The reverse, into rows that begin at these words of `memory`. Of equal rows, the last remains.
     fn scatter(&self, frame: &[u64], slots: &[usize], memory: &mut [u64], starts: &[usize]);
+}
+
+/// What one job asks of an executor.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    pub count: Count,
+    pub reductions: u64,
+    /// The inputs and outputs.
+    pub elements: u64,
 }
 
 /// An integer as exactly `count` little-endian limbs, which must suffice for it.

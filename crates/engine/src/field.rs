@@ -1,11 +1,14 @@
 //! A base field, and the kernels that serve it.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
 use crate::backend::{Arithmetic, Form, Lanes};
 use crate::choice::Backend;
+use crate::digits::Digits;
+use crate::frame::Mode;
 use crate::packed;
 use crate::plain::{Plain, Residues};
 
@@ -16,7 +19,9 @@ pub struct Field {
     q: BigUint,
     backend: Backend,
     plain: Box<dyn Plain>,
-    pub(crate) arithmetic: Box<dyn Arithmetic>,
+    pub(crate) arithmetic: Arc<dyn Arithmetic>,
+    /// The lanes for [`Mode::Digits`] and [`Mode::Rows`].
+    digits: OnceLock<Option<[Digits; 2]>>,
 }
 
 impl Field {
@@ -29,7 +34,8 @@ impl Field {
             q: p.clone(),
             backend,
             plain: Box::new(Residues(p.clone())),
-            arithmetic,
+            arithmetic: arithmetic.into(),
+            digits: OnceLock::new(),
         })
     }
 
@@ -42,7 +48,8 @@ impl Field {
             q: BigUint::from(p).pow(base.len() as u32 - 1),
             backend,
             plain,
-            arithmetic,
+            arithmetic: arithmetic.into(),
+            digits: None.into(),
         })
     }
 
@@ -84,6 +91,39 @@ impl Field {
     /// How many jobs [`Routine::run_each`](crate::Routine::run_each) can run at once.
     pub fn batch_width(&self) -> usize {
         self.arithmetic.lanes().map_or(1, Lanes::width)
+    }
+
+    /// The words of an element in the memory that the frames of a mode read and write.
+    pub fn row_words(&self, mode: Mode) -> usize {
+        self.rows(mode).map_or(self.words(), Digits::row_words)
+    }
+
+    /// Stored elements in the form that such frames read. All zero, that too stands for zero.
+    pub fn to_rows<'a>(&self, mode: Mode, stored: &'a [u64]) -> Cow<'a, [u64]> {
+        self.rows(mode).map_or(stored.into(), |digits| digits.to_rows(stored).into())
+    }
+
+    /// The reverse of [`to_rows`](Self::to_rows).
+    pub fn to_stored<'a>(&self, mode: Mode, rows: &'a [u64]) -> Cow<'a, [u64]> {
+        self.rows(mode).map_or(rows.into(), |digits| digits.to_stored(rows).into())
+    }
+
+    pub(crate) fn lanes(&self, mode: Mode) -> Option<&dyn Lanes> {
+        match mode {
+            Mode::Single => None,
+            Mode::Lanes => self.arithmetic.lanes(),
+            Mode::Digits | Mode::Rows => Some(&self.digits()?[usize::from(mode == Mode::Rows)]),
+        }
+    }
+
+    fn rows(&self, mode: Mode) -> Option<&Digits> {
+        (mode == Mode::Rows).then(|| self.digits()).flatten().map(|digits| &digits[1])
+    }
+
+    /// They have the four lanes of AVX2, so only that back end uses them.
+    fn digits(&self) -> Option<&[Digits; 2]> {
+        let new = || (self.backend == Backend::Avx2).then(|| Digits::new(&self.p, &self.arithmetic))?;
+        self.digits.get_or_init(new).as_ref()
     }
 
     /// The 64-bit limbs of an integer below q.

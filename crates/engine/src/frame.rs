@@ -7,6 +7,23 @@ use pairwright_kernels::rns::MAX_LANES;
 use crate::backend::{Executor, Lanes};
 use crate::placement::Placement;
 
+/// The ways to run a routine. A field whose back end lacks one runs the jobs one by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// One job at a time.
+    Single,
+    /// A job in each vector lane.
+    Lanes,
+    /// Likewise, on the [kernels for digits](pairwright_kernels::digits).
+    Digits,
+    /// The same, where memory holds [rows of digits](crate::Field::to_rows) in place of stored elements.
+    Rows,
+}
+
+impl Mode {
+    pub(crate) const COUNT: usize = Self::Rows as usize + 1;
+}
+
 /// The working memory of a routine, lent by [`Routine::with_frame`](crate::Routine::with_frame).
 ///
 /// Inputs and outputs are counted in elements of the base field. Each holds one value for each of
@@ -15,6 +32,7 @@ pub struct Frame<'f> {
     pub(crate) placement: &'f Placement,
     pub(crate) executor: &'f dyn Executor,
     pub(crate) lanes: Option<&'f dyn Lanes>,
+    pub(crate) mode: Mode,
     pub(crate) width: usize,
     /// The words of a stored element, and of a slot.
     pub(crate) words: usize,
@@ -70,7 +88,7 @@ impl Frame<'_> {
 
     /// Runs the routine, which must take no secret digits.
     pub fn run(&mut self) {
-        self.placement.execute(self.executor, self.width(), self.slots, |_| &[]);
+        self.placement.execute(self.executor, (self.mode, self.width), self.slots, |_| &[]);
     }
 
     /// Makes the first outputs the first inputs of the next run, which must use them.
@@ -84,7 +102,7 @@ impl Frame<'_> {
         }
     }
 
-    /// Copies inputs that the routine uses onto a stack, which any frame of the same field and width can read.
+    /// Copies inputs that the routine uses onto a stack, which any frame of the same field and mode can read.
     pub fn push(&self, inputs: Range<usize>, stack: &mut Vec<u64>) {
         inputs.for_each(|input| stack.extend_from_slice(&self.slots[self.words_of(input)]));
     }

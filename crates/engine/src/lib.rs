@@ -16,11 +16,13 @@
 
 mod backend;
 mod choice;
+mod digits;
 mod field;
 mod formula;
 mod frame;
 mod graph;
 mod link;
+mod merging;
 mod packed;
 mod placement;
 mod program;
@@ -38,7 +40,7 @@ use pairwright_plain as plain;
 
 pub use choice::Backend;
 pub use field::Field;
-pub use frame::Frame;
+pub use frame::{Frame, Mode};
 pub use plain::{Plain, polynomial};
 pub use program::{Count, Tally};
 pub use recorder::{Library, Recorder};

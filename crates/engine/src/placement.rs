@@ -12,6 +12,7 @@ use pairwright_kernels::select::select;
 use rustc_hash::FxHashMap;
 
 use crate::backend::Executor;
+use crate::frame::Mode;
 use crate::graph::Index;
 use crate::link::{Action, Call};
 use crate::program::Program;
@@ -160,7 +161,7 @@ impl Placement {
     pub fn execute<'a>(
         &self,
         executor: &dyn Executor,
-        width: usize,
+        (mode, width): (Mode, usize),
         slots: &mut [u64],
         digits: impl Fn(usize) -> &'a [u8],
     ) {
@@ -170,7 +171,7 @@ impl Placement {
             match *instruction {
                 Instruction::Load(span) => span.copy(words, homes, window),
                 Instruction::Store(span) => span.copy(words, window, homes),
-                Instruction::Run(ref program) => program.compiled(executor, width > 1).run(window),
+                Instruction::Run(ref program) => program.compiled(executor, mode).run(window),
                 Instruction::Select { digit, ref candidates, home } => {
                     indices.iter_mut().enumerate().for_each(|(lane, index)| *index = digits(lane)[digit]);
                     select(homes, words, home, candidates, indices);

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use crate::backend::{Executable, Executor};
 use crate::formula::{Formula, Node};
+use crate::frame::Mode;
 
 /// Operations in the base field. Products with integers up to 256 are made of additions, and
 /// like additions are not counted.
@@ -38,8 +39,7 @@ pub(crate) struct Program {
     pub name: &'static str,
     pub formula: Formula,
     pub tally: Tally,
-    /// For one call at a time, and for one call in each lane.
-    compiled: [OnceLock<Box<dyn Executable>>; 2],
+    compiled: [OnceLock<Box<dyn Executable>>; Mode::COUNT],
 }
 
 impl Program {
@@ -47,8 +47,12 @@ impl Program {
         Self { name, formula, tally, compiled: Default::default() }
     }
 
-    pub fn compiled(&self, executor: &dyn Executor, batch: bool) -> &dyn Executable {
-        &**self.compiled[usize::from(batch)].get_or_init(|| executor.compile(&self.formula))
+    pub fn compiled(&self, executor: &dyn Executor, mode: Mode) -> &dyn Executable {
+        &**self.compiled[mode as usize].get_or_init(|| executor.compile(&self.formula))
+    }
+
+    pub fn reductions(&self) -> u64 {
+        self.formula.widths().reduced.into_iter().map(u64::from).sum()
     }
 
     pub fn count(&self) -> Count {

@@ -7,9 +7,9 @@ use pairwright_kernels::cache::Aligned;
 use pairwright_kernels::rns::{MAX_LANES, with_default_rounding};
 use rustc_hash::FxHashMap;
 
-use crate::backend::{Executor, Lanes};
+use crate::backend::{Executor, Lanes, Work};
 use crate::field::Field;
-use crate::frame::Frame;
+use crate::frame::{Frame, Mode};
 use crate::placement::{Instruction, Placement};
 use crate::program::{Count, Program, Tally};
 use crate::rns::{Limits, Listing};
@@ -26,10 +26,10 @@ pub struct Routine {
     field: Arc<Field>,
     placement: Placement,
     tally: Tally,
-    /// The words of scratch space for each executor, known once the programs are compiled.
-    scratch: [OnceLock<usize>; 2],
-    /// Whether the routine does enough work to gain from lanes.
-    suits_lanes: OnceLock<bool>,
+    /// The words of scratch space for each mode, known once the programs are compiled.
+    scratch: [OnceLock<usize>; Mode::COUNT],
+    /// The fastest mode for a batch of jobs on stored elements.
+    batch_mode: OnceLock<Mode>,
 }
 
 /// The arguments of one run.
@@ -56,7 +56,7 @@ pub struct StepCount {
 
 impl Routine {
     pub(crate) fn new(field: Arc<Field>, placement: Placement, tally: Tally) -> Self {
-        Self { field, placement, tally, scratch: Default::default(), suits_lanes: OnceLock::new() }
+        Self { field, placement, tally, scratch: Default::default(), batch_mode: OnceLock::new() }
     }
 
     /// The field that it computes in.
@@ -126,26 +126,31 @@ impl Routine {
         self.run_jobs(&mut next_job, digits, outputs);
     }
 
-    /// Lends this thread's scratch space as a frame for the routine, with a job in each vector lane if
-    /// `in_lanes` is set and the field has lanes. It also sets the default rounding mode.
-    pub fn with_frame(&self, in_lanes: bool, work: impl FnOnce(&mut Frame)) {
+    /// Lends this thread's scratch space as a frame for the routine. It also sets the default rounding mode.
+    pub fn with_frame(&self, mode: Mode, work: impl FnOnce(&mut Frame)) {
         thread_local!(static SCRATCH: Cell<Option<Aligned>> = const { Cell::new(None) });
         let (placement, arithmetic) = (&self.placement, &*self.field.arithmetic);
-        let lanes = if in_lanes { arithmetic.lanes() } else { None };
+        let lanes = self.field.lanes(mode);
+        let mode = if lanes.is_some() { mode } else { Mode::Single };
         let executor = lanes.map_or(arithmetic as &dyn Executor, |lanes| lanes);
         let (words, slot_words) = (arithmetic.words(), executor.words());
         with_default_rounding(|| {
-            let length = *self.scratch[usize::from(lanes.is_some())].get_or_init(|| {
-                let frame =
-                    |program: &Arc<Program>| program.compiled(executor, lanes.is_some()).frame_words();
+            let length = *self.scratch[mode as usize].get_or_init(|| {
+                let frame = |program: &Arc<Program>| program.compiled(executor, mode).frame_words();
                 placement.homes * slot_words + self.programs().map(frame).max().unwrap_or(0)
             });
             let kept = SCRATCH.take().filter(|scratch| scratch.len() >= length);
             let mut scratch = kept.unwrap_or_else(|| Aligned::new(length));
             let (width, slots) = (lanes.map_or(1, Lanes::width), &mut scratch[..length]);
-            work(&mut Frame { placement, executor, lanes, width, words, slot_words, slots });
+            work(&mut Frame { placement, executor, lanes, mode, width, words, slot_words, slots });
             SCRATCH.set(Some(scratch));
         });
+    }
+
+    /// [`Mode::Rows`] if the routine runs fastest in that, and otherwise [`Mode::Lanes`]. It is for a caller who
+    /// can keep its elements in either form.
+    pub fn resident_mode(&self) -> Mode {
+        self.cheaper(Mode::Rows, self.work())
     }
 
     /// The programs, in the order of their first run.
@@ -193,12 +198,25 @@ impl Routine {
         })
     }
 
-    fn suits_lanes(&self) -> bool {
-        *self.suits_lanes.get_or_init(|| {
-            let Count { mul, square, invert } = self.count();
-            let elements = (self.placement.inputs + self.placement.outputs) as u64;
-            mul + square + PRODUCTS_IN_INVERSION * invert >= PRODUCTS_FOR_LANES * elements
-        })
+    fn choose_batch_mode(&self) -> Mode {
+        let work @ Work { count: Count { mul, square, invert }, elements, .. } = self.work();
+        let suits_lanes = mul + square + PRODUCTS_IN_INVERSION * invert >= PRODUCTS_FOR_LANES * elements;
+        if suits_lanes { self.cheaper(Mode::Digits, work) } else { Mode::Single }
+    }
+
+    /// This mode, or else [`Mode::Lanes`].
+    fn cheaper(&self, mode: Mode, work: Work) -> Mode {
+        let price = |mode| self.field.lanes(mode).map_or(u64::MAX, |lanes| lanes.price(work));
+        if price(mode) < price(Mode::Lanes) { mode } else { Mode::Lanes }
+    }
+
+    fn work(&self) -> Work {
+        let mut known = FxHashMap::default();
+        let reductions = self
+            .programs()
+            .map(|program| *known.entry(Arc::as_ptr(program)).or_insert_with(|| program.reductions()));
+        let elements = (self.placement.inputs + self.placement.outputs) as u64;
+        Work { count: self.count(), reductions: reductions.sum(), elements }
     }
 
     /// Gives full groups of jobs to the lanes, if they are worth it, and runs the rest one by one.
@@ -213,29 +231,35 @@ impl Routine {
         assert_eq!(digits.len(), jobs * digits_each, "the jobs must have equally many digits");
 
         let width = self.field.batch_width();
-        if width > 1 && jobs >= width && self.suits_lanes() {
+        if width > 1 && jobs >= width {
             let grouped = jobs - jobs % width;
             let (group_digits, group_outputs);
             (group_digits, digits) = digits.split_at(grouped * digits_each);
             (group_outputs, outputs) = outputs.split_at_mut(grouped * words);
-            self.run_groups(true, next_job, group_digits, digits_each, group_outputs);
+            self.run_groups(
+                *self.batch_mode.get_or_init(|| self.choose_batch_mode()),
+                next_job,
+                group_digits,
+                digits_each,
+                group_outputs,
+            );
         }
         if !outputs.is_empty() {
-            self.run_groups(false, next_job, digits, digits_each, outputs);
+            self.run_groups(Mode::Single, next_job, digits, digits_each, outputs);
         }
     }
 
     /// Runs jobs in groups that fill the lanes, or without lanes one at a time.
     fn run_groups(
         &self,
-        in_lanes: bool,
+        mode: Mode,
         next_job: NextJob,
         digits: &[u8],
         digits_each: usize,
         outputs: &mut [u64],
     ) {
-        self.with_frame(in_lanes, |frame| {
-            let (placement, width) = (&self.placement, frame.width());
+        self.with_frame(mode, |frame| {
+            let (placement, width, in_lanes) = (&self.placement, frame.width(), frame.lanes.is_some());
             let mut parts: [Vec<&[u64]>; MAX_LANES] = Default::default();
             let job_words = placement.outputs * frame.words;
             for (group, outputs) in outputs.chunks_mut(width * job_words).enumerate() {
@@ -245,7 +269,7 @@ impl Routine {
                     load(frame, next_job);
                 }
                 let digits = &digits[group * width * digits_each..];
-                placement.execute(frame.executor, width, frame.slots, |lane| {
+                placement.execute(frame.executor, (frame.mode, width), frame.slots, |lane| {
                     &digits[lane * digits_each..][..digits_each]
                 });
                 if in_lanes {

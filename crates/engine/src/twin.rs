@@ -13,7 +13,7 @@ use crate::field::Field;
 use crate::formula::{Formula, Node};
 use crate::link::{Action, Call};
 use crate::placement::Placement;
-use crate::plain::Plain;
+use crate::plain::{Plain, Residues};
 use crate::program::Program;
 use crate::routine::Routine;
 
@@ -176,6 +176,14 @@ pub(crate) fn check(arithmetic: &dyn Arithmetic, plain: &dyn Plain, p: &BigUint,
         if let Some(lanes) = arithmetic.lanes() {
             twins.check(name, &formula, &*lanes.compile(&formula), Some(lanes));
         }
+    }
+}
+
+/// Likewise for other lanes that take the stored elements of an arithmetic modulo p.
+pub(crate) fn check_lanes(arithmetic: &dyn Arithmetic, lanes: &dyn Lanes, p: &BigUint, seed: u64) {
+    let mut twins = Twins { arithmetic, plain: &Residues(p.clone()), p, q: p, seed, dice: Dice::new(seed) };
+    for (name, formula) in formulas::samples(&mut twins.dice, p, false) {
+        twins.check(name, &formula, &*lanes.compile(&formula), Some(lanes));
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arbitrary::{Result, Unstructured};
 use num_bigint::BigUint;
-use pairwright_engine::{Backend, Field, Job, Library, Recorder, Symbol};
+use pairwright_engine::{Backend, Field, Job, Library, Mode, Recorder, Symbol};
 use pairwright_params::integers::is_prime;
 
 /// A program reads and overwrites this many elements.
@@ -59,6 +59,17 @@ fn run(data: &mut Unstructured) -> Result<()> {
         let batch: Vec<Job> = stored.iter().map(|inputs| Job { inputs: vec![inputs], digits: &[] }).collect();
         let values: Vec<_> = routine.run_batch(&batch).iter().map(|outputs| field.decode(outputs)).collect();
         assert_eq!(values, expected, "{backend:?} in a batch, p = {p}");
+
+        // A batch takes the kernels on digits only where they are faster, so here they are asked for.
+        let mut outputs = vec![0; routine.output_words() / field.words() * field.row_words(Mode::Rows)];
+        let rows = field.to_rows(Mode::Rows, &stored[0]);
+        routine.with_frame(Mode::Rows, |frame| {
+            frame.gather(0..REGISTERS, |_| &rows);
+            frame.run();
+            frame.scatter(0..expected[0].len(), &mut outputs, |_| 0);
+        });
+        let values = field.decode(&field.to_stored(Mode::Rows, &outputs));
+        assert_eq!(values, expected[0], "{backend:?} on digits, p = {p}");
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! Products are Montgomery's (Mon85) for R = 2^(29 D), and the modulus m is below R/32. Between rounds a value
 //! is only kept below 3T, where T = R/8.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
 use crate::limbs::{digits, invert_word, reduce_once};
@@ -19,6 +20,7 @@ const SIZES: [usize; 3] = [9, 11, 14];
 
 /// An odd modulus, with the digits of its constants. It also proves that the processor has AVX2.
 pub struct Lanes {
+    /// m, on as many limbs as R takes.
     limbs: Vec<u64>,
     m: Vec<u32>,
     /// -1/m modulo 2^29.
@@ -51,12 +53,19 @@ impl Lanes {
         }
         let (inverse, one) =
             (invert_word(limbs[0]).wrapping_neg() as u32 & MASK, digits(&(&t * 8u8 % m), limbs.len()));
-        Some(Self { m: cut(m), inverse, one, t: cut(&(t % m)), offset, limbs })
+        Some(Self {
+            m: cut(m),
+            inverse,
+            one,
+            t: cut(&(t % m)),
+            offset,
+            limbs: digits(m, (BITS * size).div_ceil(64)),
+        })
     }
 
-    /// The length of an entry.
+    /// The words of an entry, each of which holds two digits.
     pub fn size(&self) -> usize {
-        LANES * self.m.len()
+        LANES * self.m.len() / 2
     }
 
     /// The factor that leaves a value as it is. The factor for w is its product with w.
@@ -65,12 +74,12 @@ impl Lanes {
     }
 
     /// Writes an entry for every four residues.
-    pub fn load(&self, residues: &[u64], entries: &mut [u32]) {
-        self.run(Job::Load { residues, entries });
+    pub fn load(&self, residues: &[u64], entries: &mut [u64]) {
+        self.run(Job::Load { residues, entries: cast_slice_mut(entries) });
     }
 
     /// Writes the four residues of an entry for each that `entry` gives, in the order of `lanes`.
-    pub fn store<'e>(&self, entry: &dyn Fn(usize) -> &'e [u32], lanes: [usize; LANES], residues: &mut [u64]) {
+    pub fn store<'e>(&self, entry: &dyn Fn(usize) -> &'e [u64], lanes: [usize; LANES], residues: &mut [u64]) {
         self.run(Job::Store { entry, lanes, residues });
     }
 
@@ -78,11 +87,11 @@ impl Lanes {
     /// the factor for w at a position, or nothing for w = 1.
     pub fn butterflies<'w>(
         &self,
-        lists: [&[u32]; 2],
+        lists: [&[u64]; 2],
         twiddle: &dyn Fn(usize) -> Option<&'w [u64]>,
-        out: &mut [u32],
+        out: &mut [u64],
     ) {
-        self.run(Job::Butterflies { lists, twiddle, out });
+        self.run(Job::Butterflies { lists: lists.map(cast_slice), twiddle, out: cast_slice_mut(out) });
     }
 
     fn run(&self, job: Job) {
@@ -102,7 +111,7 @@ impl Lanes {
 
 enum Job<'a, 'b> {
     Load { residues: &'a [u64], entries: &'a mut [u32] },
-    Store { entry: &'a dyn Fn(usize) -> &'b [u32], lanes: [usize; LANES], residues: &'a mut [u64] },
+    Store { entry: &'a dyn Fn(usize) -> &'b [u64], lanes: [usize; LANES], residues: &'a mut [u64] },
     Butterflies { lists: [&'a [u32]; 2], twiddle: &'a dyn Fn(usize) -> Option<&'b [u64]>, out: &'a mut [u32] },
 }
 
@@ -121,19 +130,14 @@ mod avx2 {
     };
     use std::array::from_fn;
 
-    use bytemuck::{cast, cast_slice, cast_slice_mut};
+    use bytemuck::cast;
 
     use super::*;
-
-    /// Repeats a block for each i below D, with i a constant, so that the digits stay in registers.
-    macro_rules! unroll {
-        ($i:ident, $block:block) => { unroll!($i, $block, 0 1 2 3 4 5 6 7 8 9 10 11 12 13) };
-        ($i:ident, $block:block, $($n:literal)*) => { $(let $i: usize = $n; if $i < D $block)* };
-    }
+    use crate::limbs::unroll;
 
     #[target_feature(enable = "avx2")]
     pub(super) fn run<const D: usize>(ring: &Lanes, job: Job) {
-        let n = ring.limbs.len();
+        let n = ring.one.len();
         let [m, t, offset]: [[Vector; D]; 3] =
             [&ring.m, &ring.t, &ring.offset].map(|x| from_fn(|i| splat(x[i])));
         let inverse = splat(ring.inverse);
@@ -143,23 +147,23 @@ mod avx2 {
                     residues.chunks_exact(LANES * n).zip(entries.chunks_exact_mut(LANES * D))
                 {
                     for (lane, residue) in residues.chunks_exact(n).enumerate() {
-                        unroll!(i, { entry[LANES * i + lane] = digit(residue, i) });
+                        unroll!(I, { entry[LANES * I + lane] = digit(residue, I) });
                     }
                 }
             }
             Job::Store { entry, lanes, residues } => {
                 let one = factor(&ring.one);
                 for (position, residues) in residues.chunks_exact_mut(LANES * n).enumerate() {
-                    let x = multiply(&read(entry(position)), &one, &m, inverse);
+                    let x = multiply(&read(cast_slice(entry(position))), &one, &m, inverse);
                     for (lane, residue) in lanes.into_iter().zip(residues.chunks_exact_mut(n)) {
                         let mut limbs = [0; 8];
-                        unroll!(i, {
-                            let shifted = u128::from(cast::<_, [u64; LANES]>(x[i])[lane]) << (BITS * i % 64);
-                            limbs[BITS * i / 64] |= shifted as u64;
-                            limbs[BITS * i / 64 + 1] |= (shifted >> 64) as u64;
+                        unroll!(I, {
+                            let shifted = u128::from(cast::<_, [u64; LANES]>(x[I])[lane]) << (BITS * I % 64);
+                            limbs[BITS * I / 64] |= shifted as u64;
+                            limbs[BITS * I / 64 + 1] |= (shifted >> 64) as u64;
                         });
+                        reduce_once(&mut limbs[..(BITS * D).div_ceil(64)], 0, &ring.limbs);
                         crate::limbs::copy(residue, &limbs);
-                        reduce_once(residue, limbs[n], &ring.limbs);
                     }
                 }
             }
@@ -169,8 +173,8 @@ mod avx2 {
                 {
                     let (a, b, (first, second)) = (read::<D>(a), read::<D>(b), out.split_at_mut(LANES * D));
                     let (mut sum, mut difference) = (a, a);
-                    unroll!(i, {
-                        (sum[i], difference[i]) = (add(a[i], b[i]), subtract(add(a[i], offset[i]), b[i]))
+                    unroll!(I, {
+                        (sum[I], difference[I]) = (add(a[I], b[I]), subtract(add(a[I], offset[I]), b[I]))
                     });
                     write(&fold(sum, &t), first);
                     let Some(limbs) = twiddle(position) else {
@@ -201,9 +205,9 @@ mod avx2 {
             let lowest = add(sum[0], times(x, w[0]));
             let q = and(times(lowest, inverse), splat(MASK));
             let carry = shift::<{ BITS as i32 }>(add(lowest, times(q, m[0])));
-            unroll!(j, {
-                sum[j] = match j + 1 < D {
-                    true => add(add(sum[j + 1], times(x, w[j + 1])), times(q, m[j + 1])),
+            unroll!(J, {
+                sum[J] = match J + 1 < D {
+                    true => add(add(sum[J + 1], times(x, w[J + 1])), times(q, m[J + 1])),
                     false => splat(0),
                 }
             });
@@ -218,16 +222,16 @@ mod avx2 {
     fn fold<const D: usize>(mut x: [Vector; D], t: &[Vector; D]) -> [Vector; D] {
         let q = shift::<{ BITS as i32 - 3 }>(x[D - 1]);
         x[D - 1] = and(x[D - 1], splat(MASK >> 3));
-        unroll!(i, { x[i] = add(x[i], times(q, t[i])) });
+        unroll!(I, { x[I] = add(x[I], times(q, t[I])) });
         carried(x)
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
     fn carried<const D: usize>(mut x: [Vector; D]) -> [Vector; D] {
-        unroll!(i, {
-            if i + 1 < D {
-                (x[i], x[i + 1]) = (and(x[i], splat(MASK)), add(x[i + 1], shift::<{ BITS as i32 }>(x[i])));
+        unroll!(I, {
+            if I + 1 < D {
+                (x[I], x[I + 1]) = (and(x[I], splat(MASK)), add(x[I + 1], shift::<{ BITS as i32 }>(x[I])));
             }
         });
         x
@@ -237,7 +241,7 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     fn factor<const D: usize>(limbs: &[u64]) -> [Vector; D] {
         let mut w = [splat(0); D];
-        unroll!(i, { w[i] = splat(digit(limbs, i)) });
+        unroll!(I, { w[I] = splat(digit(limbs, I)) });
         w
     }
 
@@ -245,7 +249,7 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     fn read<const D: usize>(entry: &[u32]) -> [Vector; D] {
         let (mut x, entry) = ([splat(0); D], &cast_slice::<_, [u32; LANES]>(entry)[..D]);
-        unroll!(i, { x[i] = _mm256_cvtepu32_epi64(cast(entry[i])) });
+        unroll!(I, { x[I] = _mm256_cvtepu32_epi64(cast(entry[I])) });
         x
     }
 
@@ -253,9 +257,9 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     fn write<const D: usize>(x: &[Vector; D], entry: &mut [u32]) {
         let (low_halves, entry) =
-            (_mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0), cast_slice_mut::<_, [u32; LANES]>(entry));
-        unroll!(i, {
-            entry[i] = cast(_mm256_castsi256_si128(_mm256_permutevar8x32_epi32(x[i], low_halves)))
+            (_mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0), &mut entry.as_chunks_mut::<LANES>().0[..D]);
+        unroll!(I, {
+            entry[I] = cast(_mm256_castsi256_si128(_mm256_permutevar8x32_epi32(x[I], low_halves)))
         });
     }
 

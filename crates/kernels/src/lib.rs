@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub mod cache;
+pub mod digits;
 pub mod divsteps;
 #[cfg_attr(
     not(target_arch = "x86_64"),

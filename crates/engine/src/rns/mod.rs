@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 use pairwright_kernels::rns::{self, Basis, Converter, Layout, Tape, Unit};
 use pairwright_kernels::secrets::reveal;
 
-use crate::backend::{Arithmetic, Channel, Executable, Executor, Form, Lanes};
+use crate::backend::{Arithmetic, Channel, Executable, Executor, Form, Lanes, Work};
 use crate::formula::Formula;
 pub use calls::{Call, Constant, Program, Value};
 pub use listing::Listing;
@@ -68,6 +68,11 @@ impl Executor for Target {
 impl Lanes for Target {
     fn width(&self) -> usize {
         self.layout.width()
+    }
+
+    fn price(&self, Work { count, reductions, .. }: Work) -> u64 {
+        let n = self.basis.channels() as u64;
+        (count.mul + count.square) * 4 * n + reductions * (3 * n + 15) * n
     }
 
     fn gather(&self, rows: &[&[u64]], slots: &[Option<usize>], frame: &mut [u64]) {

@@ -126,8 +126,25 @@ impl<V: Vector, const N: usize, const BATCH: bool, const TO_B: bool> Extension<V
     }
 
     /// T whole vectors of a matrix product, from the one with the number `at` on, and perhaps the tail.
+    ///
+    /// A shape of unknown size has every kind of tile, which as one function would take minutes to compile.
     #[inline(always)]
     unsafe fn tile<const E: usize, const T: usize, const TAIL: bool>(
+        &self,
+        at: usize,
+        elements: &[Element<V>; E],
+    ) {
+        if const { N > 0 } {
+            return self.inline_tile::<E, T, TAIL>(at, elements);
+        }
+        V::enter(
+            #[inline(always)]
+            || Self { ..*self }.inline_tile::<E, T, TAIL>(at, &{ *elements }),
+        );
+    }
+
+    #[inline(always)]
+    unsafe fn inline_tile<const E: usize, const T: usize, const TAIL: bool>(
         &self,
         at: usize,
         elements: &[Element<V>; E],

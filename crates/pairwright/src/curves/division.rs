@@ -3,7 +3,7 @@
 //!
 //! Each vector lane has running products of its own, which stay in the layout of the lanes throughout.
 
-use pairwright_engine::{Frame, Routine};
+use pairwright_engine::{Frame, Mode, Routine};
 use pairwright_kernels::cache::prefetch;
 use pairwright_kernels::secrets::reveal;
 
@@ -21,6 +21,8 @@ pub(super) struct Division<const K: usize> {
     /// The elements of the base field in a coordinate, and in all the operands of an item.
     degree: usize,
     item: usize,
+    /// How long lists run, which also says in which form the operands and results lie in memory.
+    pub mode: Mode,
     one: Vec<u64>,
     /// Multiplies each running product by the denominator of an item.
     forward: Routine,
@@ -31,6 +33,7 @@ pub(super) struct Division<const K: usize> {
 }
 
 impl<const K: usize> Division<K> {
+    /// A division on stored elements.
     pub fn new<const M: usize>(
         tower: &Tower,
         degree: usize,
@@ -54,7 +57,13 @@ impl<const K: usize> Division<K> {
             })
         });
         let one = tower.field.encode(&unit_vector(0, degree));
-        Self { degree, item: M * degree, one, forward, invert, backward }
+        Self { degree, item: M * degree, mode: Mode::Lanes, one, forward, invert, backward }
+    }
+
+    /// The same on the form of elements for which it is fastest.
+    pub fn on_any_form(self, tower: &Tower) -> Self {
+        let mode = self.backward[0].resident_mode();
+        Self { mode, one: tower.field.to_rows(mode, &self.one).into(), ..self }
     }
 
     /// Writes the result of every item, with one list of items for each formula, or none at all if a
@@ -66,12 +75,15 @@ impl<const K: usize> Division<K> {
         lists: [&[Item<N>]; K],
     ) -> Option<()> {
         let count: usize = lists.iter().map(|items| items.len()).sum();
-        let width = if count > 2 * CHAINS { tower.field.batch_width() } else { 1 };
-        let (in_lanes, round, state) = (width > 1, CHAINS * width, CHAINS * self.degree);
+        let (mode, width) = match self.mode {
+            Mode::Lanes if count <= 2 * CHAINS => (Mode::Single, 1),
+            mode => (mode, tower.field.batch_width()),
+        };
+        let (round, state) = (CHAINS * width, CHAINS * self.degree);
 
         // The stack holds the running products before each round, and on top the last ones or their inverses.
-        let mut stack = Vec::with_capacity((count + (K + 1) * round) * self.one.len());
-        self.forward.with_frame(in_lanes, |frame| {
+        let mut stack = Vec::with_capacity((count + (K + 1) * round) * self.degree * tower.field.words());
+        self.forward.with_frame(mode, |frame| {
             (0..state).step_by(self.degree).for_each(|at| frame.gather(at..at + self.degree, |_| &self.one));
             for items in lists {
                 for start in (0..items.len()).step_by(round) {
@@ -88,20 +100,22 @@ impl<const K: usize> Division<K> {
         });
 
         let mut inverses = self.one.repeat(width);
-        self.invert.with_frame(in_lanes, |frame| {
+        self.invert.with_frame(mode, |frame| {
             frame.pop(0..state, &mut stack);
             frame.run();
             frame.scatter(0..self.degree, &mut inverses, |lane| lane * self.one.len());
             frame.carry(state);
             frame.push(0..state, &mut stack);
         });
-        if reveal(inverses.chunks(self.one.len()).fold(false, |any, x| any | tower.field.is_zero(x))) {
+        let inverses = tower.field.to_stored(mode, &inverses);
+        if reveal(inverses.chunks(inverses.len() / width).fold(false, |any, x| any | tower.field.is_zero(x)))
+        {
             return None;
         }
 
         for (items, backward) in lists.into_iter().zip(&self.backward).rev().filter(|list| !list.0.is_empty())
         {
-            backward.with_frame(in_lanes, |frame| {
+            backward.with_frame(mode, |frame| {
                 frame.pop(0..state, &mut stack);
                 for start in (0..items.len()).step_by(round).rev() {
                     frame.pop(state..2 * state, &mut stack);
@@ -124,7 +138,7 @@ impl<const K: usize> Division<K> {
             let item = |lane: usize| &items[(chain * width + lane).min(items.len() - 1)];
             for i in 0..N {
                 let at = first + chain * self.item + i * operand;
-                frame.gather(at..at + operand, |lane| store.get(item(lane).operands[i]));
+                frame.gather(at..at + operand, |lane| store.row(item(lane).operands[i]));
             }
         }
     }

@@ -3,7 +3,6 @@
 use pairwright_kernels::fourier::LANES;
 use pairwright_kernels::residues::{Limbs, Residues, zeros};
 use pairwright_params::Result;
-use zeroize::Zeroizing;
 
 use super::{at_index, check_inverse, part};
 use crate::group::{Butterflies, reversed, rounds, rows, transform};
@@ -121,7 +120,7 @@ impl ScalarLists<'_> {
         let (count, mut root) = (count / LANES, zeros(size));
         ring.unscale(&powers[LANES * size..][..size], &mut root);
         let powers = self.powers(lanes.one(), &root, count / 2);
-        let [mut wide, mut spare] = [(); 2].map(|()| Zeroizing::new(vec![0; count * lanes.size()]));
+        let [mut wide, mut spare] = [(); 2].map(|()| zeros(count * lanes.size()));
         fill(&mut wide, lanes.size(), LEAST, self.threads, |range, out| {
             lanes.load(&entries[range.start * LANES * size..], out);
         });

@@ -24,6 +24,7 @@ impl<const L: usize> Vector for Emulated<L> {
     const ACCUMULATORS: usize = 12;
     const MAX_UNROLLED: usize = 0;
 
+    #[inline(never)]
     unsafe fn enter<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
@@ -62,9 +63,11 @@ impl<const L: usize> Vector for Emulated<L> {
 
     #[inline(never)]
     unsafe fn accumulate<const MINUS: bool>(high: &mut Self, low: &mut Self, a: Self, b: Self) {
-        let with_product = |x: Self| if MINUS { x.sub_product(a, b) } else { x.add_product(a, b) };
-        let before = std::mem::replace(high, with_product(*high));
-        *low = low.add(with_product(before.sub(*high)));
+        for i in 0..L {
+            let (a, b, before) = (if MINUS { -a.0[i] } else { a.0[i] }, b.0[i], high.0[i]);
+            high.0[i] = a.mul_add(b, before);
+            low.0[i] += a.mul_add(b, before - high.0[i]);
+        }
     }
 
     unsafe fn total(self) -> Self {

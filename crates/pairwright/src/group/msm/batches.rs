@@ -1,5 +1,7 @@
 //! Many independent sums at once, which is all that the bucket method asks of a group.
 
+use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use pairwright_engine::Frame;
@@ -7,7 +9,7 @@ use pairwright_engine::Frame;
 use crate::group::{Arithmetic, Normal, Working, in_form, words};
 
 /// This many items share an inversion. Their operands should stay in the second-level cache.
-pub(crate) const BATCH: usize = 512;
+pub(crate) const BATCH: usize = 1024;
 
 /// A way to add public elements, held as *summands*: a form of the elements that suits it.
 pub(crate) trait Sums: Sync {
@@ -25,11 +27,14 @@ pub(crate) trait Sums: Sync {
     fn add_pairs(&self, store: &mut Store, pairs: [&[Pair]; 2]) -> Vec<u32>;
 }
 
-/// The sums of a group whose summands are the coordinates in its normal forms. They share inversions, so
+/// The sums of a group whose summands are the coordinates of its normal forms. They share inversions, so
 /// they cost much less than sums of working forms, but only in long batches. They are right for any points
 /// of the curve.
 pub(crate) trait Batches: Sums {
     fn normal_forms(&self, elements: &[Working]) -> Vec<Normal>;
+
+    /// The summand of each point, followed by the flag of its normal form.
+    fn summands<'n>(&self, points: &'n [Normal], threads: usize) -> Cow<'n, [u64]>;
 
     /// The length of r.
     fn order_bits(&self) -> usize;
@@ -38,7 +43,7 @@ pub(crate) trait Batches: Sums {
     fn has_cofactor(&self) -> bool;
 }
 
-/// Elements that lie one after another: bare summands, or normal forms with their flags.
+/// Elements that lie one after another: bare summands, or each with the flag of its normal form.
 #[derive(Clone, Copy)]
 pub(crate) struct List<'l> {
     words: &'l [u64],
@@ -52,8 +57,8 @@ impl<'l> List<'l> {
         Self { words, size, stride: size }
     }
 
-    pub fn normal(points: &'l [Normal], size: usize) -> Self {
-        Self { words: words(points), size, stride: size + 1 }
+    pub fn flagged(words: &'l [u64], size: usize) -> Self {
+        Self { words, size, stride: size + 1 }
     }
 
     pub fn len(&self) -> usize {
@@ -65,14 +70,10 @@ impl<'l> List<'l> {
         &self.words[i * self.stride..][..self.size]
     }
 
-    /// Whether an element is the normal form of the identity, which has no summand.
+    /// Whether an element is the identity, which has no summand.
     #[inline]
     pub fn is_absent(&self, i: usize) -> bool {
         self.stride > self.size && self.words[i * self.stride + self.size] == 0
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = &'l [u64]> {
-        (0..self.len()).map(move |i| self.get(i))
     }
 
     pub fn chunks(self, length: usize) -> impl Iterator<Item = Self> {
@@ -94,13 +95,18 @@ impl<'s> Store<'s> {
         Self { given, first_result: given.len() as u32, results, stride }
     }
 
-    /// An element. Which kind it is cannot be predicted, so that is looked up rather than branched on.
+    /// An element, and whatever follows it. Which kind it is cannot be predicted, so nothing branches on that.
+    #[inline]
+    pub fn row(&self, number: u32) -> &[u64] {
+        let is_given = number < self.first_result;
+        let words = select_unpredictable(is_given, self.given.words, self.results);
+        let stride = select_unpredictable(is_given, self.given.stride, self.stride);
+        &words[number.min(number.wrapping_sub(self.first_result)) as usize * stride..]
+    }
+
     #[inline]
     pub fn get(&self, number: u32) -> &[u64] {
-        let kinds =
-            [(self.given.words, self.given.stride, 0), (&*self.results, self.stride, self.first_result)];
-        let (words, stride, first) = kinds[usize::from(number >= self.first_result)];
-        &words[(number - first) as usize * stride..][..self.given.size]
+        &self.row(number)[..self.given.size]
     }
 
     pub fn set(&mut self, number: u32, result: &[u64]) {

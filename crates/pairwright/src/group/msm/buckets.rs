@@ -7,7 +7,6 @@
 //! Whether a bucket is empty cannot be predicted, so the bookkeeping does not branch on it.
 
 use std::hint::select_unpredictable;
-use std::mem::swap;
 
 use pairwright_kernels::cache::Aligned;
 
@@ -40,10 +39,10 @@ pub(super) struct Buckets<'b> {
     results: Aligned,
     free: Vec<u32>,
     waiting: Vec<Signed>,
-    /// The sums and the differences of the next batch. A label is the bucket, and the sign of the result.
-    pairs: [Vec<Pair>; 2],
-    /// The last batch, whose memory the one after the next takes.
-    spare: [Vec<Pair>; 2],
+    /// The two summands of each pair of the next batch, and its bucket.
+    pending: Vec<([Signed; 2], u32)>,
+    /// The sums and the differences of a batch. A label is the bucket, and the sign of the result.
+    batch: [Vec<Pair>; 2],
 }
 
 impl<'b> Buckets<'b> {
@@ -53,21 +52,21 @@ impl<'b> Buckets<'b> {
         let places = summands.min(used + 2 * BATCH) + 1;
         let free = (given.len() as u32..).take(places).collect();
         let (results, waiting) = (Aligned::new(places * sums.size()), vec![Signed::NONE; count]);
-        Self { sums, given, results, free, waiting, pairs: Default::default(), spare: Default::default() }
+        Self { sums, given, results, free, waiting, pending: Vec::new(), batch: Default::default() }
     }
 
     /// Adds or subtracts a given summand.
     #[inline]
     pub fn add(&mut self, bucket: usize, summand: Signed) {
         self.put(bucket as u32, summand);
-        while self.pending() >= BATCH {
+        while self.pending.len() >= BATCH {
             self.add_pairs();
         }
     }
 
     /// Some summands, and each bucket that is not empty with the position of its sum among them.
     pub fn finish(mut self) -> (Aligned, Vec<(usize, Signed)>) {
-        while self.pending() > 0 {
+        while !self.pending.is_empty() {
             self.add_pairs();
         }
         let first_result = self.given.len() as u32;
@@ -85,29 +84,27 @@ impl<'b> Buckets<'b> {
         (self.results, filled)
     }
 
-    fn pending(&self) -> usize {
-        self.pairs[0].len() + self.pairs[1].len()
-    }
-
     #[inline]
     fn put(&mut self, bucket: u32, summand: Signed) {
         let waiting = &mut self.waiting[bucket as usize];
         let (other, is_pair) = (*waiting, *waiting != Signed::NONE);
         *waiting = select_unpredictable(is_pair, Signed::NONE, summand);
-        let label = Signed::new(bucket, summand.is_negative()).0;
-        let pair = Pair { operands: [summand.number(), other.number()], result: 0, label };
-        push_if(is_pair, &mut self.pairs[usize::from(summand.is_negative() != other.is_negative())], pair);
+        push_if(is_pair, &mut self.pending, ([summand, other], bucket));
     }
 
     fn add_pairs(&mut self) {
-        swap(&mut self.pairs, &mut self.spare);
-        let (mut batch, first_result) = (std::mem::take(&mut self.spare), self.given.len() as u32);
-        // A sum replaces one of its operands, which is in the cache, unless both are given ones.
-        for pair in batch.iter_mut().flatten() {
-            let (operand, top) = (pair.operands[0].max(pair.operands[1]), self.free.len() - 1);
-            pair.result = select_unpredictable(operand < first_result, self.free[top], operand);
-            self.free.truncate(top + usize::from(operand >= first_result));
+        let (mut batch, first_result) = (std::mem::take(&mut self.batch), self.given.len() as u32);
+        let mut free = self.free.len();
+        for ([a, b], bucket) in self.pending.drain(..) {
+            // A sum replaces one of its operands, which is in the cache, unless both are given ones.
+            let operand = a.number().max(b.number());
+            let result = select_unpredictable(operand < first_result, self.free[free - 1], operand);
+            free -= usize::from(operand < first_result);
+            let label = Signed::new(bucket, a.is_negative()).0;
+            let pair = Pair { operands: [a.number(), b.number()], result, label };
+            batch[usize::from(a.is_negative() != b.is_negative())].push(pair);
         }
+        self.free.truncate(free);
         let mut store = Store::new(self.given, &mut self.results, self.sums.size());
         let identities = self.sums.add_pairs(&mut store, [&batch[0], &batch[1]]);
         for pair in batch.iter_mut().flat_map(|pairs| pairs.drain(..)) {
@@ -119,7 +116,7 @@ impl<'b> Buckets<'b> {
                 self.put(label.number(), Signed::new(pair.result, label.is_negative()));
             }
         }
-        self.spare = batch;
+        self.batch = batch;
     }
 }
 

@@ -8,7 +8,7 @@ use super::pippenger::Pippenger;
 use super::plan::{MAX_WIDTH, Prices, Windows};
 use super::scalars::Scalars;
 use super::sum_of_normal_multiples;
-use crate::group::{Normal, Points, Working};
+use crate::group::{Normal, Points, Working, words};
 use crate::support::map_chunks;
 
 /// The most words in a table, which make 128 MiB.
@@ -21,8 +21,9 @@ const CHUNK: usize = 128;
 /// point if those are many. Where that leaves too few to gain from, and in a group without
 /// [`batches`](Points::batches), it is a copy of the points alone.
 pub(crate) struct FixedBases {
-    /// The multiples of the first point, then those of the second, and so on.
-    table: Vec<Normal>,
+    /// The multiples of the first point, then those of the second, and so on: as summands if there is a shape, and
+    /// otherwise as normal forms.
+    table: Vec<u64>,
     shape: Option<Shape>,
 }
 
@@ -39,7 +40,7 @@ impl FixedBases {
     pub fn new(group: &dyn Points, points: &[Normal], threads: usize) -> Self {
         let (size, most) = (group.normal_size(), MAX_TABLE_WORDS.checked_div(points.len()).unwrap_or(0));
         let Some(batches) = group.batches().filter(|_| most > 1) else {
-            return Self { table: points.to_vec(), shape: None };
+            return Self { table: words(points).to_vec(), shape: None };
         };
         let shapes = (1..=MAX_WIDTH).map(|width| {
             let digits = (batches.order_bits() + 1).div_ceil(width);
@@ -55,7 +56,8 @@ impl FixedBases {
                 rows.push(group.normalise(&multiples));
             }
             let column = |start| rows.iter().map(move |row| &row[start..start + size]);
-            (0..points.len()).step_by(size).flat_map(column).collect::<Vec<_>>().concat()
+            let table = (0..points.len()).step_by(size).flat_map(column).collect::<Vec<_>>().concat();
+            batches.summands(&table, 1).into_owned()
         });
         Self { table: table.concat(), shape: Some(shape) }
     }
@@ -63,9 +65,9 @@ impl FixedBases {
     /// The sum of the multiples of the points, by one public scalar for each.
     pub fn sum_of_multiples(&self, group: &dyn Points, scalars: &[u64], threads: usize) -> Vec<Working> {
         let (Some(shape), Some(sums)) = (self.shape, group.batches()) else {
-            return sum_of_normal_multiples(group, &self.table, scalars, threads);
+            return sum_of_normal_multiples(group, bytemuck::cast_slice(&self.table), scalars, threads);
         };
-        let (summands, Shape { multiples, places, width }) = (List::normal(&self.table, sums.size()), shape);
+        let (summands, Shape { multiples, places, width }) = (List::flagged(&self.table, sums.size()), shape);
         let scalars = Scalars::unsigned(scalars, summands.len() / multiples);
         let windows = shape.windows(scalars.len(), threads).1;
         Pippenger { group, sums, summands, windows }

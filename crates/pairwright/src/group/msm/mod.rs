@@ -26,11 +26,11 @@ use plan::{Plan, Prices};
 use scalars::Scalars;
 pub(crate) use subsets::{LEAST_FOR_SUBSETS, subset_test};
 
-/// Terms that have to be copied are taken this many at a time, which bounds the memory for the copies.
+/// Terms are taken this many at a time, which bounds the memory for their copies.
 const COPIED_TERMS: usize = 1 << 16;
 
-/// The others are taken this many at a time, so that 31 bits number them and their digits.
-const BORROWED_TERMS: usize = 1 << 22;
+/// Likewise where they come as normal forms, whose summands take less memory or none.
+const NORMAL_TERMS: usize = 1 << 20;
 
 /// The sum of the multiples of elements, each with the limbs of its scalar.
 pub(crate) fn sum_of_multiples(
@@ -49,10 +49,11 @@ pub(crate) fn sum_of_multiples(
             let (sums, elements) = (WorkingSums(group), elements(terms));
             return follow(&plan, group, &sums, List::bare(words(&elements), sums.size()), scalars);
         };
-        let points =
-            map_chunks(terms, BATCH, windows.threads, |terms| batches.normal_forms(&elements(terms)));
+        let points = map_chunks(terms, BATCH, windows.threads, |terms| {
+            batches.summands(&batches.normal_forms(&elements(terms)), 1).into_owned()
+        });
         let points = points.concat();
-        follow(&plan, group, batches, List::normal(&points, batches.size()), scalars)
+        follow(&plan, group, batches, List::flagged(&points, batches.size()), scalars)
     });
     total(group, parts)
 }
@@ -68,7 +69,7 @@ pub(crate) fn sum_of_normal_multiples(
     let Some(limbs) = scalars.len().checked_div(points.len() / size) else {
         return group.identity().to_vec();
     };
-    let count = if group.batches().is_some() { BORROWED_TERMS } else { COPIED_TERMS };
+    let count = if group.batches().is_some() { NORMAL_TERMS } else { COPIED_TERMS };
     let parts = points.chunks(count.saturating_mul(size)).zip(scalars.chunks(count * limbs)).map(
         |(points, scalars)| {
             let Some(batches) = group.batches() else {
@@ -79,7 +80,12 @@ pub(crate) fn sum_of_normal_multiples(
             };
             let scalars = Scalars::unsigned(scalars, points.len() / size);
             let plan = Plan::new(group, Prices::AFFINE, scalars.len(), scalars.bits(), threads);
-            follow(&plan, group, batches, List::normal(points, batches.size()), scalars)
+            let Some(windows) = plan.windows else {
+                let (sums, elements) = (WorkingSums(group), group.lift(points));
+                return follow(&plan, group, &sums, List::bare(words(&elements), sums.size()), scalars);
+            };
+            let points = batches.summands(points, windows.threads);
+            follow(&plan, group, batches, List::flagged(&points, batches.size()), scalars)
         },
     );
     total(group, parts)
@@ -103,8 +109,8 @@ fn follow(
         return follow(&Plan { splitter: None, ..*plan }, group, sums, images, parts);
     }
     let Some(windows) = plan.windows else {
-        let present = (0..summands.len()).filter(|&i| !summands.is_absent(i));
-        let terms: Vec<_> = present.map(|i| (sums.working(summands.get(i)), scalars.integer(i))).collect();
+        let terms: Vec<_> =
+            (0..summands.len()).map(|i| (sums.working(summands.get(i)), scalars.integer(i))).collect();
         let sum = straus(group, |a, b| group.add(a, b), terms.iter().map(|(x, n)| (&x[..], n)));
         return sum.unwrap_or_else(|| group.identity().to_vec());
     };

@@ -9,7 +9,7 @@ use rand_core::Rng;
 use super::batches::List;
 use super::pippenger::Pippenger;
 use super::plan::{MAX_WIDTH, Prices, Windows};
-use super::{COPIED_TERMS, Sums};
+use super::{Batches, COPIED_TERMS};
 use crate::group::{Normal, Points};
 
 /// The number of subsets. A point outside the group passes with probability at most 2^-SUBSETS.
@@ -18,15 +18,17 @@ const SUBSETS: usize = 128;
 /// From this many points, the test is cheaper than one for each.
 pub(crate) const LEAST_FOR_SUBSETS: usize = 2 * SUBSETS;
 
-/// Whether points of the curve all lie in the group, whose `sums` must be right for any of them.
+/// Whether points of the curve all lie in the group.
 pub(crate) fn subset_test(
     group: &dyn Points,
-    sums: &dyn Sums,
+    sums: &dyn Batches,
     points: &[Normal],
     rng: &mut impl Rng,
     threads: usize,
 ) -> bool {
-    List::normal(points, sums.size()).chunks(COPIED_TERMS).all(|summands| {
+    points.chunks(COPIED_TERMS * group.normal_size()).all(|points| {
+        let summands = sums.summands(points, threads);
+        let summands = List::flagged(&summands, sums.size());
         // The digits are not negative, so each has one random bit less than its width.
         let priced = |width| {
             Windows::priced(Prices::AFFINE, summands.len(), width, SUBSETS.div_ceil(width - 1), threads)
