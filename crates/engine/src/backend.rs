@@ -2,8 +2,24 @@
 
 use num_bigint::BigUint;
 
-use crate::formula::Formula;
-use crate::program::Count;
+use crate::formula::{Count, Formula};
+
+/// The ways to run a routine. A field whose back end lacks one runs the jobs one by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// One job at a time.
+    Single,
+    /// A job in each vector lane.
+    Lanes,
+    /// Likewise, on the [kernels for digits](pairwright_kernels::digits).
+    Digits,
+    /// The same, where memory holds [rows of digits](crate::Field::to_rows) in place of stored elements.
+    Rows,
+}
+
+impl Mode {
+    pub(crate) const COUNT: usize = Self::Rows as usize + 1;
+}
 
 /// Compiles formulas for one layout of elements in memory.
 pub(crate) trait Executor: Send + Sync {

@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use crate::backend::{Arithmetic, Form, Lanes};
+use crate::backend::{Arithmetic, Form, Lanes, Mode};
 use crate::choice::Backend;
 use crate::digits::Digits;
-use crate::frame::Mode;
 use crate::packed;
 use crate::plain::{Plain, Residues};
 

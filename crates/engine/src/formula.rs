@@ -52,6 +52,30 @@ impl Node {
     }
 }
 
+/// Operations in the base field. Products with integers up to 256 are made of additions, and
+/// like additions are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Count {
+    /// Products of two different elements.
+    pub mul: u64,
+    /// Squares.
+    pub square: u64,
+    /// Inversions.
+    pub invert: u64,
+}
+
+impl std::ops::Add for Count {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            mul: self.mul + other.mul,
+            square: self.square + other.square,
+            invert: self.invert + other.invert,
+        }
+    }
+}
+
 /// How a back end with lazy reduction has to hold each node.
 pub(crate) struct Widths {
     /// Whether the node is available in narrow form without any further reduction. Any other sum

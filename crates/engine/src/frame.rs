@@ -4,25 +4,8 @@ use std::ops::Range;
 
 use pairwright_kernels::rns::MAX_LANES;
 
-use crate::backend::{Executor, Lanes};
+use crate::backend::{Executor, Lanes, Mode};
 use crate::placement::Placement;
-
-/// The ways to run a routine. A field whose back end lacks one runs the jobs one by one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// One job at a time.
-    Single,
-    /// A job in each vector lane.
-    Lanes,
-    /// Likewise, on the [kernels for digits](pairwright_kernels::digits).
-    Digits,
-    /// The same, where memory holds [rows of digits](crate::Field::to_rows) in place of stored elements.
-    Rows,
-}
-
-impl Mode {
-    pub(crate) const COUNT: usize = Self::Rows as usize + 1;
-}
 
 /// The working memory of a routine, lent by [`Routine::with_frame`](crate::Routine::with_frame).
 ///

@@ -12,6 +12,7 @@
 //! - An element is in *stored* form when it is laid out as the field's kernels read it.
 //! - A product is *wide* until it is reduced modulo p, and then it is *narrow*. Products are summed
 //!   while they are wide, so that a sum needs only one reduction (lazy reduction).
+//! - A *row* is an element as it lies in memory for the lanes of some [`Mode`]: its stored form, or its digits.
 //! - A *lane* is one position in the CPU's vectors. In a batch each lane works on another job.
 
 mod backend;
@@ -38,11 +39,13 @@ pub mod twin;
 
 use pairwright_plain as plain;
 
+pub use backend::Mode;
 pub use choice::Backend;
 pub use field::Field;
-pub use frame::{Frame, Mode};
+pub use formula::Count;
+pub use frame::Frame;
 pub use plain::{Plain, polynomial};
-pub use program::{Count, Tally};
+pub use program::Tally;
 pub use recorder::{Library, Recorder};
 pub use routine::{Job, Routine, StepCount};
 pub use symbol::Symbol;

@@ -11,8 +11,7 @@ use pairwright_kernels::rns::MAX_LANES;
 use pairwright_kernels::select::select;
 use rustc_hash::FxHashMap;
 
-use crate::backend::Executor;
-use crate::frame::Mode;
+use crate::backend::{Executor, Mode};
 use crate::graph::Index;
 use crate::link::{Action, Call};
 use crate::program::Program;

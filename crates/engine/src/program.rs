@@ -3,33 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use crate::backend::{Executable, Executor};
-use crate::formula::{Formula, Node};
-use crate::frame::Mode;
-
-/// Operations in the base field. Products with integers up to 256 are made of additions, and
-/// like additions are not counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Count {
-    /// Products of two different elements.
-    pub mul: u64,
-    /// Squares.
-    pub square: u64,
-    /// Inversions.
-    pub invert: u64,
-}
-
-impl std::ops::Add for Count {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            mul: self.mul + other.mul,
-            square: self.square + other.square,
-            invert: self.invert + other.invert,
-        }
-    }
-}
+use crate::backend::{Executable, Executor, Mode};
+use crate::formula::{Count, Formula, Node};
 
 /// How often the author of a formula asked for each operation on extension fields, by a name and
 /// the degrees of the operands.

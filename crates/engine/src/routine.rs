@@ -7,11 +7,12 @@ use pairwright_kernels::cache::Aligned;
 use pairwright_kernels::rns::{MAX_LANES, with_default_rounding};
 use rustc_hash::FxHashMap;
 
-use crate::backend::{Executor, Lanes, Work};
+use crate::backend::{Executor, Lanes, Mode, Work};
 use crate::field::Field;
-use crate::frame::{Frame, Mode};
+use crate::formula::Count;
+use crate::frame::Frame;
 use crate::placement::{Instruction, Placement};
-use crate::program::{Count, Program, Tally};
+use crate::program::{Program, Tally};
 use crate::rns::{Limits, Listing};
 
 /// The least number of products for each input and output at which a routine runs in lanes. Below

@@ -11,7 +11,7 @@ use std::arch::x86_64::{
 use bytemuck::cast;
 
 use super::LANES;
-use super::radix::{Constants, Digit, FRACTION};
+use super::radix::{Constants, Digit, FRACTION, Splat};
 use super::tape::{Multiple, Op, Product, Tape};
 use crate::limbs::unroll;
 
@@ -56,7 +56,7 @@ fn dot<const D: usize, const SQUARE: bool>(
     multiples: &[Multiple],
 ) {
     // Round i adds digit i of each first factor times the second. `sum` then holds the columns from the i-th on.
-    let mut sum = [vector(&constants.low_bias); D];
+    let mut sum = [reread(&constants.low_bias); D];
     sum[0] = _mm256_set1_epi64x(i64::MIN);
     macro_rules! rounds {
         (|$i:ident| $add_products:expr) => {{
@@ -80,7 +80,7 @@ fn dot<const D: usize, const SQUARE: bool>(
                 sum[I] = add_product::<I, D>(sum[I], x, a);
                 let twice = add(x, x);
                 unroll!(J, {
-                    if J > I {
+                    if (I + 1..D).contains(&J) {
                         sum[J] = add_product::<J, D>(sum[J], twice, a);
                     }
                 });
@@ -88,7 +88,7 @@ fn dot<const D: usize, const SQUARE: bool>(
             });
         }
         _ if SQUARE => unreachable!("a square is one product"),
-        [] => unroll!(J, { sum[J] = add(sum[J], vector(&constants.half)) }),
+        [] => unroll!(J, { sum[J] = add(sum[J], reread(&constants.half)) }),
         [(1, a, b)] => {
             let (a, b) = (&slots[a], &slots[b]);
             rounds!(|i| add_multiple(&mut sum, vector(&a[i]), b));
@@ -181,11 +181,11 @@ fn vector(digit: &Digit) -> Vector {
     cast(*digit)
 }
 
-/// A constant that does not stay in a register.
+/// A constant, which is read anew each time so that it takes no register.
 #[inline(always)]
-fn reread(digit: &Digit) -> Vector {
-    // SAFETY: only digits of `Constants` come here, which are aligned as vectors are.
-    unsafe { std::ptr::from_ref(digit).cast::<Vector>().read_volatile() }
+fn reread(constant: &Splat) -> Vector {
+    // SAFETY: a splat has the size and the alignment of a vector.
+    unsafe { std::ptr::from_ref(constant).cast::<Vector>().read_volatile() }
 }
 
 /// The first of each two words of a row. The last two overlap the others if the words are odd in number.

@@ -17,24 +17,28 @@ pub(super) const FRACTION: i32 = 40;
 /// One word for each lane.
 pub(super) type Digit = [u64; LANES];
 
+/// The same word in all lanes, aligned as a vector is.
+#[repr(C, align(32))]
+pub(super) struct Splat(Digit);
+
 /// What the kernels read of a modulus. All lanes are alike.
-#[repr(align(32))]
+#[repr(C)]
 pub(super) struct Constants {
     pub p: [Digit; MAX_DIGITS],
-    /// (u p + 1) / 2^w, where u is the least residue of -1/p modulo 2^w.
+    /// (u p + 1) / 2^w, where u is the residue of -1/p modulo 2^w that is nearest to 0.
     pub shifted: [Digit; MAX_DIGITS],
-    /// u.
+    /// u modulo 2^w.
     pub inverse: Digit,
     /// -2^(w (D - 1)) / p, as a fixed-point number.
     pub reciprocal: Digit,
     /// w, 2^w - 1 and 2^(w-1).
-    pub bits: Digit,
-    pub mask: Digit,
-    pub half: Digit,
+    pub bits: Splat,
+    pub mask: Splat,
+    pub half: Splat,
     /// AVX2 shifts only unsigned lanes, so each column of a sum starts from 2^63. These are the starts of the
     /// later columns, less the carry of that bias. The high ones add 2^(w-1), which centres their digits.
-    pub low_bias: Digit,
-    pub high_bias: Digit,
+    pub low_bias: Splat,
+    pub high_bias: Splat,
 }
 
 /// What the kernels compute exactly, in magnitudes.
@@ -112,11 +116,11 @@ impl Radix {
             shifted: splats(&shifted),
             inverse: splat(inverse),
             reciprocal: splat((power(w * (count - 1) + FRACTION as usize) / p).to_u64()?.wrapping_neg()),
-            bits: splat(w as u64),
-            mask: splat(mask),
-            half: splat(1 << (w - 1)),
-            low_bias: splat(low_bias),
-            high_bias: splat(low_bias + (1 << (w - 1))),
+            bits: Splat(splat(w as u64)),
+            mask: Splat(splat(mask)),
+            half: Splat(splat(1 << (w - 1))),
+            low_bias: Splat(splat(low_bias)),
+            high_bias: Splat(splat(low_bias + (1 << (w - 1)))),
         };
         let ring = Residues::new(p);
         let factors = [r.clone(), r.modinv(p)?, &r * &r].map(|factor| {

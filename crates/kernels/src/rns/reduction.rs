@@ -86,27 +86,40 @@ impl<V: Vector, const N: usize, const BATCH: bool, const TO_B: bool> Extension<V
                 element.overflow = self.overflow(element.to);
             }
         }
+        // A shape of unknown size has every kind of tile, which in one function would take minutes to compile.
+        macro_rules! tile {
+            ($size:literal, $tail:literal, $at:expr) => {
+                if const { N > 0 } {
+                    self.tile::<E, $size, $tail>($at, &elements)
+                } else {
+                    V::enter(
+                        #[inline(always)]
+                        || Self { ..*self }.tile::<E, $size, $tail>($at, &{ elements }),
+                    )
+                }
+            };
+        }
         let mut left = self.shape.whole();
         if self.shape.has_tail() {
             if left == 0 {
-                return self.tile::<E, 0, true>(0, &elements);
+                return tile!(0, true, 0);
             } else if const { 2 * E + E.div_ceil(2) > V::ACCUMULATORS } || left == 1 || left == 3 {
                 left -= 1;
-                self.tile::<E, 1, true>(left, &elements);
+                tile!(1, true, left);
             } else {
                 left -= 2;
-                self.tile::<E, 2, true>(left, &elements);
+                tile!(2, true, left);
             }
         } else if left == 1 {
-            return self.tile::<E, 1, false>(0, &elements);
+            return tile!(1, false, 0);
         }
         while const { 3 * E <= V::ACCUMULATORS } && (left % 2 == 1 || !BATCH && left > 4) {
             left -= 3;
-            self.tile::<E, 3, false>(left, &elements);
+            tile!(3, false, left);
         }
         while const { 2 * E <= V::ACCUMULATORS } && left > 0 {
             left -= 2;
-            self.tile::<E, 2, false>(left, &elements);
+            tile!(2, false, left);
         }
     }
 
@@ -126,25 +139,8 @@ impl<V: Vector, const N: usize, const BATCH: bool, const TO_B: bool> Extension<V
     }
 
     /// T whole vectors of a matrix product, from the one with the number `at` on, and perhaps the tail.
-    ///
-    /// A shape of unknown size has every kind of tile, which as one function would take minutes to compile.
     #[inline(always)]
     unsafe fn tile<const E: usize, const T: usize, const TAIL: bool>(
-        &self,
-        at: usize,
-        elements: &[Element<V>; E],
-    ) {
-        if const { N > 0 } {
-            return self.inline_tile::<E, T, TAIL>(at, elements);
-        }
-        V::enter(
-            #[inline(always)]
-            || Self { ..*self }.inline_tile::<E, T, TAIL>(at, &{ *elements }),
-        );
-    }
-
-    #[inline(always)]
-    unsafe fn inline_tile<const E: usize, const T: usize, const TAIL: bool>(
         &self,
         at: usize,
         elements: &[Element<V>; E],
@@ -230,28 +226,38 @@ impl<V: Vector, const N: usize, const BATCH: bool, const TO_B: bool> Extension<V
         if E < T && !TAIL {
             for step in 0..E * T {
                 let (e, v) = (step % E, step / E);
-                sums[e][v].add_first::<FIRST>(self.digit(&elements[e], i), self.entry(i, at + v));
+                sums[e][v].add_multiple::<FIRST>(self.factors(&elements[e], i, at + v));
             }
             return;
         }
         for e in 0..E {
-            let digit = self.digit(&elements[e], i);
             for v in 0..T {
-                sums[e][v].add_first::<FIRST>(digit, self.entry(i, at + v));
+                sums[e][v].add_multiple::<FIRST>(self.factors(&elements[e], i, at + v));
             }
             if TAIL && (e % 2 == 1 || e == E - 1) {
-                let digits = V::halves(self.digit(&elements[e & !1], i), digit);
+                let digits = V::halves(
+                    V::splat(*self.digit(&elements[e & !1], i)),
+                    V::splat(*self.digit(&elements[e], i)),
+                );
                 tails[e & !1].add_first::<FIRST>(digits, self.entry(i, self.shape.whole()));
             }
         }
     }
 
+    /// Where digit i of an element lies. In a batch, those of the other lanes follow.
     #[inline(always)]
-    unsafe fn digit(&self, element: &Element<V>, i: usize) -> V {
-        if TO_B {
-            self.shape.digit(element.from, i)
-        } else {
-            self.shape.digit(element.to, self.shape.base_b() + i)
+    unsafe fn digit(&self, element: &Element<V>, i: usize) -> *const f64 {
+        let (slot, position) =
+            if TO_B { (element.from, i) } else { (element.to.cast_const(), self.shape.base_b() + i) };
+        slot.add(if BATCH { V::LANES * position } else { position })
+    }
+
+    /// That digit and vector `v` of row i of the matrix. One of the two is alike in all lanes, and comes first.
+    #[inline(always)]
+    unsafe fn factors(&self, element: &Element<V>, i: usize, v: usize) -> (f64, V) {
+        match BATCH {
+            true => (*self.matrix.add(i * self.shape.half() + v), V::load(self.digit(element, i))),
+            false => (*self.digit(element, i), self.entry(i, v)),
         }
     }
 

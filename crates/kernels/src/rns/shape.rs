@@ -122,12 +122,6 @@ impl<V: Vector, const N: usize, const BATCH: bool> Shape<V, N, BATCH> {
         if BATCH { V::splat(*constants.add(v)) } else { V::load(constants.add(V::LANES * v)) }
     }
 
-    /// The residue at a position of a slot, in every lane that belongs to its element.
-    #[inline(always)]
-    pub unsafe fn digit(self, slot: *const f64, position: usize) -> V {
-        if BATCH { V::load(slot.add(V::LANES * position)) } else { V::splat(*slot.add(position)) }
-    }
-
     #[inline(always)]
     unsafe fn modulus(self, row: usize, v: usize) -> V {
         self.constant(self.moduli, row * self.vectors() + v)
@@ -214,6 +208,16 @@ impl<V: Vector> Accumulator<V> {
         }
         let high = self.high.add_product(a, b);
         *self = Self { high, low: self.high.sub(high).add_product(a, b) };
+    }
+
+    /// Likewise for the product of one double with each lane.
+    #[inline(always)]
+    pub unsafe fn add_multiple<const FIRST: bool>(&mut self, (a, b): (f64, V)) {
+        if FIRST {
+            self.add_first::<true>(V::splat(a), b)
+        } else {
+            V::accumulate_multiple(&mut self.high, &mut self.low, a, b)
+        }
     }
 
     /// Adds another sum that began as the same `empty` one.

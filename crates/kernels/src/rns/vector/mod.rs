@@ -120,4 +120,10 @@ pub(super) trait Vector: Copy {
     ///
     /// The real units do this in assembly, because LLVM would put off the additions and spill their operands.
     unsafe fn accumulate<const MINUS: bool>(high: &mut Self, low: &mut Self, a: Self, b: Self);
+
+    /// Likewise adds the product of one double with each lane.
+    #[inline(always)]
+    unsafe fn accumulate_multiple(high: &mut Self, low: &mut Self, a: f64, b: Self) {
+        Self::accumulate::<false>(high, low, Self::splat(a), b);
+    }
 }

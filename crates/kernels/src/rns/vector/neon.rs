@@ -5,6 +5,25 @@ use std::arch::asm;
 
 use super::Vector;
 
+/// The body of [`Vector::accumulate`], for one kind of FMA and some lanes of the first factor.
+macro_rules! accumulate {
+    ($fma:literal, $lanes:literal, $high:ident, $low:ident, $a:expr, $b:ident) => {
+        asm!(
+            "mov {lost:v}.16b, {high:v}.16b",
+            concat!($fma, " {high:v}.2d, {b:v}.2d, {a:v}.", $lanes),
+            "fsub {lost:v}.2d, {lost:v}.2d, {high:v}.2d",
+            concat!($fma, " {lost:v}.2d, {b:v}.2d, {a:v}.", $lanes),
+            "fadd {low:v}.2d, {low:v}.2d, {lost:v}.2d",
+            high = inout(vreg) $high.0,
+            low = inout(vreg) $low.0,
+            lost = out(vreg) _,
+            a = in(vreg) $a,
+            b = in(vreg) $b.0,
+            options(nomem, nostack, preserves_flags),
+        )
+    };
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Neon(float64x2_t);
 
@@ -93,23 +112,15 @@ impl Vector for Neon {
 
     #[inline(always)]
     unsafe fn accumulate<const MINUS: bool>(high: &mut Self, low: &mut Self, a: Self, b: Self) {
-        macro_rules! with {
-            ($fma:literal) => {
-                asm!(
-                    "mov {lost:v}.16b, {high:v}.16b",
-                    concat!($fma, " {high:v}.2d, {a:v}.2d, {b:v}.2d"),
-                    "fsub {lost:v}.2d, {lost:v}.2d, {high:v}.2d",
-                    concat!($fma, " {lost:v}.2d, {a:v}.2d, {b:v}.2d"),
-                    "fadd {low:v}.2d, {low:v}.2d, {lost:v}.2d",
-                    high = inout(vreg) high.0,
-                    low = inout(vreg) low.0,
-                    lost = out(vreg) _,
-                    a = in(vreg) a.0,
-                    b = in(vreg) b.0,
-                    options(nomem, nostack, preserves_flags),
-                )
-            };
+        match MINUS {
+            true => accumulate!("fmls", "2d", high, low, a.0, b),
+            false => accumulate!("fmla", "2d", high, low, a.0, b),
         }
-        if MINUS { with!("fmls") } else { with!("fmla") }
+    }
+
+    /// An FMA can take one factor from a single lane, and loading that needs no vector unit.
+    #[inline(always)]
+    unsafe fn accumulate_multiple(high: &mut Self, low: &mut Self, a: f64, b: Self) {
+        accumulate!("fmla", "d[0]", high, low, a, b);
     }
 }
