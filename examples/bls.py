@@ -46,7 +46,7 @@ def verify_batch(keys: Sequence[bytes], messages: Sequence[bytes], signatures: S
     except pw.Error:
         return False
     weights = curve.zr.vector(1 + SystemRandom().getrandbits(64) for _ in keys)
-    pairs = pw.Pairs(weights * K, curve.g2.hash_many(messages, dst=DST))
+    pairs = pw.Pairs(K.multiply_vartime(weights), curve.g2.hash_many(messages, dst=DST))
     product = e.miller_loop(pairs) * e.miller_loop([(-P, curve.g2.msm(S, weights))])
     return e.final_exponent(product).is_identity() and not any(key.is_identity() for key in K)
 

@@ -86,6 +86,9 @@ def test_operators_are_those_of_single_elements(curve):
         == total
     )
     assert (G**n).product() == curve.gt.msm(G, n)
+    assert A.multiply_vartime(n) == n * A
+    assert list(A.multiply_vartime(range(-1, 8))) == [(i - 1) * P for i, P in enumerate(A)]
+    assert list(A.multiply_vartime(range(9))) == [i * P for i, P in enumerate(A)]
 
 
 def test_pairs_and_miller_values(curve):
@@ -159,6 +162,8 @@ def test_refusals(bls, toy):
         (lambda: pw.Pairs(A, n), TypeError, "two vectors of points"),
         (lambda: A.dot(n), TypeError, "msm"),
         (lambda: n.precompute(), TypeError, "precompute"),
+        (lambda: n.multiply_vartime(n), TypeError, "vector of points"),
+        (lambda: A.multiply_vartime(n[1:]), pw.ElementError, "different lengths"),
     ]:
         with pytest.raises(error, match=cause):
             call()

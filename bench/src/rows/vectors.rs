@@ -133,7 +133,7 @@ pub fn signatures() -> Result<()> {
         let (keys, signatures) =
             (g1.vector_from_bytes(&keys, None, 1)?, g2.vector_from_bytes(&signatures, None, 1)?);
         let weights = zr.vector(random.iter().map(|bytes| zr.reduce_bytes(bytes)))?;
-        let pairs = Pairs::new(&keys.multiply(&weights, 1)?, &g2.hash_many(&messages, DST, 1)?)?;
+        let pairs = Pairs::new(&keys.multiply_vartime(&weights, 1)?, &g2.hash_many(&messages, DST, 1)?)?;
         let last = e.miller_loop(&[(&-&generator, &g2.msm_vector_vartime(&signatures, &weights, 1)?)], 1)?;
         Ok(e.final_exponent(&(&pairs.miller_loop(&e, 1)? * &last)?)?.is_identity()
             && !keys.iter().any(|key| key.is_identity()))

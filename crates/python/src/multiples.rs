@@ -100,6 +100,19 @@ impl Vector {
             Ok(FixedVector(points.precompute(threads)))
         })
     }
+
+    /// The multiple of each point by its public scalar. It is faster than `*` where those are short.
+    #[pyo3(signature = (scalars, threads=None))]
+    fn multiply_vartime(&self, scalars: &Bound<PyAny>, threads: Option<BigInt>) -> Result<Self> {
+        let Any::Points(points) = self.0.clone() else {
+            return Err(PyTypeError::new_err("multiply_vartime takes a vector of points").into());
+        };
+        let (py, curve, threads) = (scalars.py(), points.curve().clone(), thread_count(threads)?);
+        let scalars = vector::scalars(&curve, &no_longer_than(scalars, Some(points.len()))?)?;
+        on_list(py, &curve, points.len(), Work::Multiples, move || {
+            points.multiply_vartime(&scalars, threads).map(|multiples| Self(multiples.into()))
+        })
+    }
 }
 
 #[pymethods]

@@ -72,6 +72,14 @@ impl<'c> Lists<'c> {
         self.build(count, MULTIPLES, |range| self.group().multiply(&self.working(a, &range), scalars(&range)))
     }
 
+    /// The multiples by public scalars.
+    pub fn multiply_public(self, a: &[u64], scalars: &[u64]) -> Vec<u64> {
+        self.build(a.len() / self.size(), MULTIPLES, |range| {
+            let scalars = part(scalars, self.core.setting.scalar_limbs(), &range);
+            self.group().multiply_public(&self.working(a, &range), scalars)
+        })
+    }
+
     pub fn sum(self, a: &[u64]) -> Vec<Working> {
         let count = a.len() / self.size();
         let parts = map_ranges(count, chunk_length(count, SUMS, self.threads), self.threads, |range| {

@@ -7,6 +7,7 @@ use pairwright_engine::Routine;
 use pairwright_kernels::secrets::reveal;
 
 use super::comb::Comb;
+use super::short;
 use super::split::Splitter;
 use super::{Arithmetic, Table, Working, in_form, run, run_with_digits, words};
 use crate::field::{Algebra, Bundle, El, Setting};
@@ -62,6 +63,8 @@ pub(crate) struct Routines {
     splitter: OnceLock<Splitter>,
     images: OnceLock<Routine>,
     multiply: OnceLock<(Comb, Routine)>,
+    /// For public scalars of one limb, of two, and so on.
+    short: [OnceLock<Routine>; short::MAX_LIMBS],
     /// For a fixed base: the comb, the routine that makes the table, and the one that uses it.
     fixed: OnceLock<(Comb, Routine, Routine)>,
 }
@@ -120,6 +123,22 @@ impl<G: CompleteLaw> Arithmetic for G {
         });
         let (count, scalars) = self.setting().scalars_for(a.len() / self.identity().len(), scalars);
         run_with_digits(routine, [a], count, &comb.digits(scalars, count))
+    }
+
+    fn multiply_public(&self, a: &[Working], scalars: &[u64]) -> Vec<Working> {
+        let (count, each) = self.setting().scalars_for(a.len() / self.identity().len(), scalars);
+        let each: Vec<&[u64]> = each.collect();
+        let limbs = each.iter().filter_map(|n| n.iter().rposition(|&limb| limb != 0)).fold(0, usize::max) + 1;
+        // The comb doubles once for each bit of the parts into which it splits a scalar.
+        let doublings = self.splitter().map_or(self.setting().r.bits() as usize, |splitter| splitter.bits);
+        let Some(known) = self.routines().short.get(limbs - 1).filter(|_| 64 * limbs <= doublings + 2) else {
+            return self.multiply(a, scalars);
+        };
+        let routine = self.setting().tower.record_once(known, |algebra| {
+            output(self, short::walk(algebra, &self.law(algebra), input(self, algebra), limbs))
+        });
+        let digits: Vec<u8> = each.into_iter().flat_map(|n| short::digits(&n[..limbs])).collect();
+        run_with_digits(routine, [a], count, &digits)
     }
 
     fn splitter(&self) -> Option<&Splitter> {

@@ -7,6 +7,7 @@ mod forms;
 mod fourier;
 mod ladder;
 mod msm;
+mod short;
 mod split;
 mod traits;
 mod vartime;

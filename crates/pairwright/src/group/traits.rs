@@ -47,6 +47,11 @@ pub(crate) trait Arithmetic: Send + Sync {
     /// The multiples by secret scalars.
     fn multiply(&self, a: &[Working], scalars: &[u64]) -> Vec<Working>;
 
+    /// The same for public scalars, which may take less time where they are short.
+    fn multiply_public(&self, a: &[Working], scalars: &[u64]) -> Vec<Working> {
+        self.multiply(a, scalars)
+    }
+
     /// The number by which it is cheapest to multiply: 2, or a small characteristic.
     fn radix(&self) -> u32 {
         2

@@ -90,6 +90,23 @@ fn scalars_agree() {
     }
 }
 
+/// The scalars have every digit, the longest runs of carries, and the lengths around the ends of limbs.
+#[test]
+fn short_public_multiples_agree() {
+    for name in ["bn254", "mnt4-298"] {
+        let curve = Curve::named(name).unwrap();
+        for (group, bytes) in
+            [8, 9, 16, 17].into_iter().flat_map(|bytes| [(curve.g1(), bytes), (curve.g2(), bytes)])
+        {
+            let patterns = [0xff, 0x88, 0x89, 0x00, 0x01, 0x23, 0x45, 0x67, 0xab, 0xcd, 0xef];
+            let n = patterns.map(|byte| curve.zr().reduce_bytes(&vec![byte; bytes]));
+            let a = multiples(&group, &scalars(&curve, n.len())[0]);
+            let products = group.vector(&a).unwrap().multiply_vartime(&curve.zr().vector(&n).unwrap(), 1);
+            assert_eq!(list(products), each(&a, &n, |a, n| a * n), "{name}, {bytes} bytes");
+        }
+    }
+}
+
 #[test]
 fn points_agree() {
     for ((curve, length), side) in cases().flat_map(|case| [(case.clone(), Side::G1), (case, Side::G2)]) {
@@ -104,7 +121,9 @@ fn points_agree() {
         assert_eq!(list(Ok(v.negate(1))), a.iter().map(|a| -a).collect::<Vec<_>>());
         let products = each(&a, &n, |a, n| a * n);
         assert_eq!(list(&v * &factors), products);
+        assert_eq!(list(v.multiply_vartime(&factors, 2)), products);
         let three = [curve.zr().element(&3.into())];
+        assert_eq!(list(v.multiply_vartime(&three[0], 1)), each(&a, &three, |a, n| a * n));
         assert_eq!(list(&v * &three[0]), each(&a, &three, |a, n| a * n));
         let total =
             |points: &[Point]| points.iter().fold(group.identity(), |sum, point| (&sum + point).unwrap());

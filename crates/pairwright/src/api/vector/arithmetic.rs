@@ -1,4 +1,4 @@
-//! Arithmetic on vectors. All of it takes constant time wherever that of single elements does.
+//! Arithmetic on vectors. Unless a name ends in `_vartime`, it takes constant time wherever that of single elements does.
 
 use std::borrow::Cow;
 
@@ -73,6 +73,16 @@ impl Vector<Point> {
     /// The multiples.
     pub fn multiply<'a>(&self, scalars: impl Into<Operand<'a, Scalar>>, threads: usize) -> Result<Self> {
         self.scale(scalars.into(), threads)
+    }
+
+    /// The same for **public** scalars. It is faster where they are below 2^64, or 2^128 on some curves.
+    pub fn multiply_vartime<'a>(
+        &self,
+        scalars: impl Into<Operand<'a, Scalar>>,
+        threads: usize,
+    ) -> Result<Self> {
+        let scalars = self.partner(scalars.into())?;
+        Ok(self.with(self.lists(threads).multiply_public(self.words(), scalars.words())))
     }
 
     /// The negatives.
