@@ -60,6 +60,12 @@ impl Backend {
         REAL.into_iter().filter(|backend| backend.is_supported())
     }
 
+    /// The default on this CPU.
+    #[doc(hidden)]
+    pub fn fastest() -> Option<Self> {
+        Self::supported().rfind(|&backend| backend != Self::Avx512 || prefers_avx512())
+    }
+
     /// The back end of this name, in either case, if this CPU runs it.
     #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {
@@ -91,7 +97,7 @@ impl Backend {
         }
     }
 
-    fn unit(self) -> Option<Unit> {
+    pub(crate) fn unit(self) -> Option<Unit> {
         match self {
             Self::Portable | Self::Mulx => None,
             Self::Avx2 => Some(Unit::Avx2),
@@ -101,4 +107,14 @@ impl Backend {
             Self::Emulated8 => Some(Unit::Emulated8),
         }
     }
+}
+
+/// AVX-512 is faster at every size where a core has IFMA and runs whole vectors. AMD's Zen 4 runs each vector as two
+/// halves, so spare lanes cost time there. It is told from Intel's cores by SSE4a, and from Zen 5 by VP2INTERSECT.
+fn prefers_avx512() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512ifma")
+        && (!is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("avx512vp2intersect"));
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }

@@ -119,9 +119,8 @@ impl Field {
         (mode == Mode::Rows).then(|| self.digits()).flatten().map(|digits| &digits[1])
     }
 
-    /// They have the four lanes of AVX2, so only that back end uses them.
     fn digits(&self) -> Option<&[Digits; 2]> {
-        let new = || (self.backend == Backend::Avx2).then(|| Digits::new(&self.p, &self.arithmetic))?;
+        let new = || Digits::new(&self.p, self.backend.unit()?, &self.arithmetic);
         self.digits.get_or_init(new).as_ref()
     }
 

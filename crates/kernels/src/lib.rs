@@ -7,10 +7,6 @@
 pub mod cache;
 pub mod digits;
 pub mod divsteps;
-#[cfg_attr(
-    not(target_arch = "x86_64"),
-    allow(dead_code, unused_imports, reason = "its kernel is for x86-64")
-)]
 pub mod fourier;
 mod limbs;
 pub mod montgomery;

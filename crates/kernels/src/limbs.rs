@@ -8,12 +8,10 @@ use num_bigint::BigUint;
 use zeroize::{Zeroize, Zeroizing};
 
 /// Repeats a block for each i below D, with i a constant, so that the digits stay in registers.
-#[cfg(target_arch = "x86_64")]
 macro_rules! unroll {
     ($i:ident, $block:block) => { unroll!($i, $block, 0 1 2 3 4 5 6 7 8 9 10 11 12 13) };
     ($i:ident, $block:block, $($n:literal)*) => {{ $(if const { $n < D } { const $i: usize = $n; $block })* }};
 }
-#[cfg(target_arch = "x86_64")]
 pub(crate) use unroll;
 
 /// Hides a word from the optimiser, which might otherwise turn the use of a mask into a branch.

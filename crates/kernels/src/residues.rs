@@ -10,7 +10,6 @@ use num_bigint::BigUint;
 use zeroize::Zeroizing;
 
 use crate::divsteps::MAX_BITS;
-use crate::fourier::Lanes;
 use crate::limbs::{
     add, add_limb, add_masked, add_product, copy, digits, integer, opaque, reduce_once, subtract,
     with_scratch, zero_mask,
@@ -53,9 +52,9 @@ impl Residues {
         self.m.len()
     }
 
-    /// The kernels for long Fourier transforms, if this modulus and processor have them.
-    pub fn lanes(&self) -> Option<Lanes> {
-        Lanes::new(&integer(&self.m))
+    /// m.
+    pub fn modulus(&self) -> BigUint {
+        integer(&self.m)
     }
 
     /// Writes the residue of an integer of any length. Only that length decides the time taken.

@@ -66,8 +66,8 @@ fn gather<const L: usize, const N: usize>(
             *mask = ((u64::from(index) ^ position as u64).wrapping_sub(1) as i64 >> 63) as u64;
         }
         let (masks, source) = (std::hint::black_box(masks), &frame[from * words + start..][..N * L]);
-        for (i, word) in chosen.as_flattened_mut().iter_mut().enumerate() {
-            *word |= source[i] & masks[i % L];
+        for (chosen, source) in chosen.iter_mut().zip(source.as_chunks::<L>().0) {
+            *chosen = std::array::from_fn(|lane| chosen[lane] | source[lane] & masks[lane]);
         }
     }
     frame[to * words + start..][..N * L].copy_from_slice(chosen.as_flattened());

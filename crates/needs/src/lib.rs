@@ -13,7 +13,7 @@ use proc_macro::TokenStream;
 /// - `gp`: PARI/GP, unless `PAIRWRIGHT_WITHOUT_GP` is set;
 /// - `card`: an NVIDIA card, where `nvidia-smi` lists one;
 /// - `ptxas`: NVIDIA's assembler, at the path that `PAIRWRIGHT_PTXAS` names;
-/// - `mulx`, `avx2`, `avx512` or `pclmulqdq`: the instructions of those kernels.
+/// - `mulx`, `avx2`, `avx512`, `ifma` or `pclmulqdq`: the instructions of those kernels.
 ///
 /// Cargo compiles the test again when one of the variables changes. `scripts/test` sets
 /// `PAIRWRIGHT_WITHOUT_GP` where `gp` is missing, so that installing or removing it is noticed too.
@@ -40,6 +40,7 @@ pub fn needs(need: TokenStream, test: TokenStream) -> TokenStream {
         "mulx" => in_cpu("mulx", cpu_has!("bmi2", "adx")),
         "avx2" => in_cpu("AVX2", cpu_has!("avx2", "fma")),
         "avx512" => in_cpu("AVX-512", cpu_has!("avx2", "fma", "avx512f")),
+        "ifma" => in_cpu("IFMA", cpu_has!("avx512ifma", "avx512dq")),
         "pclmulqdq" => in_cpu("pclmulqdq", cpu_has!("avx2", "pclmulqdq")),
         other => panic!("`{other}` is not a need that this attribute knows"),
     };

@@ -7,8 +7,9 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use pairwright_kernels::digits::{LANES, Radix, Tape};
+use pairwright_kernels::digits::{Prices, Radix, Tape};
 use pairwright_kernels::residues::{Limbs, zeros};
+use pairwright_kernels::rns::{MAX_LANES, Unit};
 
 use crate::backend::{Arithmetic, Executable, Executor, Lanes, Work};
 use crate::formula::Formula;
@@ -23,8 +24,8 @@ pub(crate) struct Digits {
 
 impl Digits {
     /// The lanes that convert and those that do not, if there are kernels for this prime.
-    pub fn new(p: &BigUint, arithmetic: &Arc<dyn Arithmetic>) -> Option<[Self; 2]> {
-        let radix = Arc::new(Radix::new(p)?);
+    pub fn new(p: &BigUint, unit: Unit, arithmetic: &Arc<dyn Arithmetic>) -> Option<[Self; 2]> {
+        let radix = Arc::new(Radix::new(p, unit)?);
         let new =
             |converts| Self { p: p.clone(), radix: radix.clone(), arithmetic: arithmetic.clone(), converts };
         Some([true, false].map(new))
@@ -66,36 +67,37 @@ impl Executor for Digits {
 
 impl Lanes for Digits {
     fn width(&self) -> usize {
-        LANES
+        self.radix.lanes()
     }
 
     fn price(&self, Work { count, reductions, elements }: Work) -> u64 {
         let conversions = count.invert + if self.converts { elements } else { 0 };
-        let in_tenths = 13 * count.mul + 8 * count.square + 4 * reductions + 250 * conversions;
-        in_tenths * self.radix.digits().pow(2) as u64 / 10
+        let Prices { product, square, reduction, conversion } = self.radix.prices();
+        product * count.mul + square * count.square + reduction * reductions + conversion * conversions
     }
 
     fn gather(&self, rows: &[&[u64]], slots: &[Option<usize>], frame: &mut [u64]) {
         if !self.converts {
-            return self.radix.gather(rows.try_into().expect("each lane has a row"), slots, frame);
+            return self.radix.gather(rows, slots, frame);
         }
-        let words = slots.len() * self.arithmetic.words();
-        let rows: [Limbs; LANES] = from_fn(|lane| self.to_rows(&rows[lane][..words]).into());
-        self.radix.gather(&from_fn(|lane| &rows[lane][..]), slots, frame);
+        let (width, words) = (self.width(), slots.len() * self.arithmetic.words());
+        let rows: [Limbs; MAX_LANES] =
+            from_fn(|lane| self.to_rows(rows.get(lane).map_or(&[], |row| &row[..words])).into());
+        self.radix.gather(&rows.each_ref().map(|row| &row[..])[..width], slots, frame);
     }
 
     fn scatter(&self, frame: &[u64], slots: &[usize], memory: &mut [u64], starts: &[usize]) {
         if !self.converts {
-            return self.radix.scatter(
-                frame,
-                slots,
-                memory,
-                starts.try_into().expect("each lane has a start"),
-            );
+            return self.radix.scatter(frame, slots, memory, starts);
         }
         let (words, stored_words) = (slots.len() * self.row_words(), slots.len() * self.arithmetic.words());
-        let mut rows = zeros(LANES * words);
-        self.radix.scatter(frame, slots, &mut rows, &from_fn(|lane| lane * words));
+        let mut rows = zeros(self.width() * words);
+        self.radix.scatter(
+            frame,
+            slots,
+            &mut rows,
+            &from_fn::<_, MAX_LANES, _>(|lane| lane * words)[..self.width()],
+        );
         let stored = Limbs::new(self.to_stored(&rows));
         for (lane, &start) in starts.iter().enumerate() {
             memory[start..][..stored_words].copy_from_slice(&stored[lane * stored_words..][..stored_words]);
@@ -119,25 +121,44 @@ impl Executable for Compiled {
 #[cfg(test)]
 mod tests {
     use num_bigint::BigUint;
+    use pairwright_kernels::rns::Unit;
     use pairwright_needs::needs;
 
     use super::Digits;
     use crate::{scalar, twin};
 
     /// The primes have each number of digits, with the most and the least room above them.
-    #[needs(avx2)]
-    #[test]
-    fn agrees_with_big_integers() {
-        for bits in [204, 224, 254, 256, 276, 315, 343, 344, 377, 381, 387, 401] {
+    fn agrees_with_big_integers(unit: Unit, sizes: &[u64]) {
+        for &bits in sizes {
             let top = BigUint::from(1u8) << (bits - 1);
             for (seed, start) in [&top + 1u8, &top * 2u8 - 9999u32, &top * 5u8 / 3u8].into_iter().enumerate()
             {
                 let is_prime = |n: &BigUint| BigUint::from(2u8).modpow(n, n) == 2u8.into() && n.bit(0);
                 let p = (0u32..).map(|i| &start + i).find(is_prime).unwrap();
                 let arithmetic = scalar::arithmetic(&p, false).into();
-                let [lanes, _] = Digits::new(&p, &arithmetic).unwrap_or_else(|| panic!("{bits} bits"));
+                let [lanes, _] = Digits::new(&p, unit, &arithmetic).unwrap_or_else(|| panic!("{bits} bits"));
                 twin::check_lanes(&*arithmetic, &lanes, &p, 3 * bits + seed as u64);
             }
         }
+    }
+
+    #[needs(avx2)]
+    #[test]
+    fn avx2_agrees_with_big_integers() {
+        agrees_with_big_integers(Unit::Avx2, &[204, 224, 254, 256, 276, 315, 343, 344, 377, 381, 387, 401]);
+    }
+
+    #[needs(ifma)]
+    #[test]
+    fn ifma_agrees_with_big_integers() {
+        agrees_with_big_integers(
+            Unit::Avx512,
+            &[152, 203, 204, 255, 256, 307, 308, 359, 381, 411, 446, 464, 515],
+        );
+    }
+
+    #[test]
+    fn emulated_ifma_agrees_with_big_integers() {
+        agrees_with_big_integers(Unit::Emulated8, &[204, 255, 381, 463]);
     }
 }

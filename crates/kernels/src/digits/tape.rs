@@ -2,29 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{LANES, Radix, sized};
-
-/// A coefficient and a slot.
-pub type Multiple = (i32, usize);
-
-/// A coefficient and two slots.
-pub type Product = (i32, usize, usize);
-
-pub(super) enum Op {
-    Load(Vec<u64>),
-    Sum(Vec<Multiple>),
-    Difference(usize, usize),
-    Dot(Vec<Product>, Vec<Multiple>),
-    /// A dot product with one product, which is a square with room to double its first factor.
-    Square(Vec<Product>, Vec<Multiple>),
-    Invert(usize),
-}
+use super::Radix;
+use super::family::{Multiple, Op, Product};
 
 /// A program for the kernels on digits. A result may replace any of its operands.
 pub struct Tape {
-    pub(super) radix: Arc<Radix>,
+    radix: Arc<Radix>,
     /// Each call, with the slot of its result.
-    pub(super) ops: Vec<(usize, Op)>,
+    ops: Vec<(usize, Op)>,
 }
 
 impl Tape {
@@ -37,11 +22,11 @@ impl Tape {
     pub fn load(&mut self, to: usize, limbs: &[u64]) {
         let (mut row, mut slot) = (vec![0; self.radix.row_words()], vec![0; self.radix.slot_words()]);
         self.radix.store(limbs, &mut row);
-        self.radix.gather(&[&row[..]; LANES], &[Some(0)], &mut slot);
+        self.radix.gather(&vec![&row[..]; self.radix.lanes()], &[Some(0)], &mut slot);
         self.ops.push((to, Op::Load(slot)));
     }
 
-    /// Appends a sum without carries, whose magnitudes add up.
+    /// Appends a sum, whose magnitudes add up.
     pub fn sum(&mut self, to: usize, multiples: Vec<Multiple>) {
         let op = match multiples[..] {
             [(1, a), (-1, b)] | [(-1, b), (1, a)] => Op::Difference(a, b),
@@ -66,6 +51,6 @@ impl Tape {
     /// # Panics
     /// If the frame is too short.
     pub fn run(&self, frame: &mut [u64]) {
-        sized!(self.radix, run(self, frame));
+        self.radix.family.run(&self.ops, frame, &|slot| self.radix.invert(slot));
     }
 }

@@ -49,7 +49,7 @@ pub(super) mod row {
 /// The words that two bases of n residues take in vectors of so many lanes. Where n is large, and so mostly
 /// no constant of the kernels, a shared vector costs more than it saves.
 #[inline(always)]
-pub(super) fn padded(n: usize, lanes: usize) -> usize {
+pub const fn padded(n: usize, lanes: usize) -> usize {
     if n > 16 { 2 * n.next_multiple_of(lanes) } else { (2 * n).next_multiple_of(lanes) }
 }
 

@@ -29,7 +29,9 @@ mod vector;
 
 pub use basis::{Basis, Load};
 pub use convert::Converter;
-pub use layout::Layout;
+pub use layout::{Layout, padded};
 pub use rounding::with_default_rounding;
 pub use tape::{Joint, Tape, Term};
 pub use vector::{MAX_LANES, Unit};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use vector::{Vector, x86::Avx512};

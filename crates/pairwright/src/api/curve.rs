@@ -26,8 +26,7 @@ pub fn backend() -> Result<Backend> {
     let forced = std::env::var_os("PAIRWRIGHT_BACKEND").filter(|name| !name.is_empty());
     let chosen = match &forced {
         Some(name) => name.to_str().and_then(Backend::named),
-        // AVX-512 has not been measured to be faster, so it must be asked for.
-        None => Backend::supported().rfind(|&backend| backend != Backend::Avx512),
+        None => Backend::fastest(),
     };
     chosen.ok_or_else(|| {
         let names: Vec<&str> = Backend::supported().map(Backend::name).collect();

@@ -1,11 +1,11 @@
 //! Arithmetic on lists of scalars, in constant time and on several threads.
 
-use pairwright_kernels::fourier::LANES;
+use pairwright_kernels::fourier::{self, Lanes};
 use pairwright_kernels::residues::{Limbs, Residues, zeros};
 use pairwright_params::Result;
 
 use super::{at_index, check_inverse, part};
-use crate::group::{Butterflies, reversed, rounds, rows, transform};
+use crate::group::{reversed, rounds, rows, transform};
 use crate::support::{chunk_length, fill, map_ranges, try_fill};
 
 /// This many products repay the start of a thread.
@@ -104,34 +104,48 @@ impl ScalarLists<'_> {
     /// The Fourier transform of a power of two of scalars, for a root of unity of that order.
     pub fn fourier(self, a: &[u64], root: &[u64]) -> Limbs {
         let (ring, size, split) = (self.ring, self.ring.limbs(), [LEAST, self.threads]);
-        let (count, [mut entries, mut spare]) = (a.len() / size, [Limbs::new(a.to_vec()), zeros(a.len())]);
+        let count = a.len() / size;
+        if let Some(lanes) = (count >= LEAST_IN_LANES).then(|| fourier::lanes(&ring.modulus())).flatten() {
+            return self.fourier_in_lanes(&*lanes, a, root);
+        }
         let powers = self.powers(&self.scaled(&ring.reduce(&[1])), root, count / 2);
-        let work = |stretch: Butterflies<u64>, out: &mut [u64]| {
+        let mut entries = Limbs::new(a.to_vec());
+        transform(&mut entries, &mut zeros(a.len()), size, split, |stretch, out| {
             ring.butterflies(stretch.lists, |position| stretch.twiddle(position, &powers, size), out);
-        };
-        let Some(lanes) = (count >= LEAST_IN_LANES).then(|| ring.lanes()).flatten() else {
-            transform(&mut entries, &mut spare, size, split, work);
-            return entries;
-        };
-
-        // The first rounds leave one transform for each lane, all with the same root.
-        rounds(LANES.ilog2(), [&mut entries, &mut spare], size, split, work);
-        drop(spare);
-        let (count, mut root) = (count / LANES, zeros(size));
-        ring.unscale(&powers[LANES * size..][..size], &mut root);
-        let powers = self.powers(lanes.one(), &root, count / 2);
-        let [mut wide, mut spare] = [(); 2].map(|()| zeros(count * lanes.size()));
-        fill(&mut wide, lanes.size(), LEAST, self.threads, |range, out| {
-            lanes.load(&entries[range.start * LANES * size..], out);
-        });
-        rounds(count.ilog2(), [&mut wide, &mut spare], lanes.size(), split, |stretch, out| {
-            lanes.butterflies(stretch.lists, &|position| stretch.twiddle(position, &powers, size), out);
-        });
-        fill(&mut entries, LANES * size, LEAST, self.threads, |range, out| {
-            let entry = |i| &wide[reversed(range.start + i, count) * lanes.size()..][..lanes.size()];
-            lanes.store(&entry, std::array::from_fn(|lane| reversed(lane, LANES)), out);
         });
         entries
+    }
+
+    fn fourier_in_lanes(self, lanes: &dyn Lanes, a: &[u64], root: &[u64]) -> Limbs {
+        let (size, width, split) = (self.ring.limbs(), lanes.width(), [LEAST, self.threads]);
+        let (count, powers) = (a.len() / (width * size), self.powers(lanes.one(), root, a.len() / size / 2));
+        let [mut entries, mut spare] = [(); 2].map(|()| zeros(count * lanes.size()));
+        fill(&mut entries, lanes.size(), LEAST, self.threads, |range, out| {
+            lanes.load(&a[range.start * width * size..], out);
+        });
+        // At first the lanes hold neighbours, each with its own power of the root.
+        rounds(width.ilog2(), [&mut entries, &mut spare], lanes.size(), split, |stretch, out| {
+            let twiddle = |position| Some(&powers[stretch.exponent(position) * width * size..]);
+            lanes.butterflies(stretch.lists, &twiddle, size << stretch.round, out);
+        });
+        // That leaves one transform for each lane, all with the same root.
+        lanes.transpose(&mut entries);
+        rounds(count.ilog2(), [&mut entries, &mut spare], lanes.size(), split, |stretch, out| {
+            lanes.butterflies(
+                stretch.lists,
+                &|position| stretch.twiddle(position, &powers, width * size),
+                0,
+                out,
+            );
+        });
+        drop(spare);
+        let (mut results, order) =
+            (zeros(a.len()), Vec::from_iter((0..width).map(|lane| reversed(lane, width))));
+        fill(&mut results, width * size, LEAST, self.threads, |range, out| {
+            let entry = |i| &entries[reversed(range.start + i, count) * lanes.size()..][..lanes.size()];
+            lanes.store(&entry, &order, out);
+        });
+        results
     }
 
     fn scaled(self, a: &[u64]) -> Limbs {

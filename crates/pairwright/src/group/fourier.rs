@@ -9,7 +9,7 @@ pub(crate) struct Butterflies<'a, F> {
     /// The a and the b of each butterfly, which gives a + b and then (a - b) root^e.
     pub lists: [&'a [F]; 2],
     first: usize,
-    round: u32,
+    pub round: u32,
 }
 
 impl<F> Butterflies<'_, F> {

@@ -17,7 +17,7 @@ pub(crate) use cyclotomic::Target;
 pub(crate) use forms::{
     Line, MillerValue, Normal, Table, UpToSign, Working, in_form, rows, run, run_with_digits, words,
 };
-pub(crate) use fourier::{Butterflies, reversed, rounds, transform};
+pub(crate) use fourier::{reversed, rounds, transform};
 pub(crate) use ladder::{Ladder, Lucas, lucas, swaps};
 pub(crate) use msm::{
     BATCH, Batches, FixedBases, Item, LEAST_FOR_SUBSETS, List, Pair, Store, Sums, subset_test,

@@ -6,7 +6,7 @@ mod emulated;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(target_arch = "x86_64")]
-mod x86;
+pub(super) mod x86;
 
 /// No vector has more lanes.
 pub const MAX_LANES: usize = 8;
@@ -78,7 +78,7 @@ pub(super) trait Kernel {
 ///
 /// # Safety
 /// Every method needs a CPU with the type's instructions, and pointers that reach a whole vector.
-pub(super) trait Vector: Copy {
+pub(crate) trait Vector: Copy {
     const LANES: usize;
     /// How many [`Accumulator`](super::shape::Accumulator)s fit the registers beside their operands.
     const ACCUMULATORS: usize;

@@ -144,7 +144,8 @@ impl<const N: usize> Words for [u64; N] {
 
 /// The most words in which any back end stores an element of a prime field of this many bits.
 pub const fn stored_words(bits: usize) -> usize {
-    (2 * (bits + 24).div_ceil(46)).next_multiple_of(pairwright_kernels::rns::MAX_LANES)
+    use pairwright_kernels::rns::{MAX_LANES, padded};
+    padded((bits + 24).div_ceil(46), MAX_LANES)
 }
 
 /// What a marker derives on first use.
@@ -196,7 +197,7 @@ mod tests {
     fn every_back_end_fits_the_arrays() {
         for bits in (3..800).step_by(7).chain([1024, 1536, 2048]) {
             let p = (0u32..).map(|i| (BigUint::from(1u8) << bits) - (2 * i + 1)).find(is_prime).unwrap();
-            for backend in Backend::supported() {
+            for backend in Backend::supported().chain(Backend::EMULATED) {
                 let words = Field::prime(&p, backend, 4096).words();
                 assert!(words <= stored_words(bits), "{bits} bits take {words} words on {backend:?}");
             }

@@ -6,12 +6,11 @@ use std::arch::x86_64::*;
 use crate::rns::vector::Vector;
 
 #[derive(Clone, Copy)]
-pub(in crate::rns) struct Avx512(__m512d);
+pub(crate) struct Avx512(__m512d);
 
 impl Vector for Avx512 {
     const LANES: usize = 8;
     const ACCUMULATORS: usize = 12;
-    const MAX_UNROLLED: usize = 8;
 
     arithmetic! {
         "avx512f", zmm_reg, _mm512_set1_pd, _mm512_loadu_pd, _mm512_storeu_pd, _mm512_add_pd, _mm512_sub_pd,

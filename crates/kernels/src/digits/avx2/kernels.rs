@@ -10,17 +10,21 @@ use std::arch::x86_64::{
 
 use bytemuck::cast;
 
-use super::LANES;
-use super::radix::{Constants, Digit, FRACTION, Splat};
-use super::tape::{Multiple, Op, Product, Tape};
+use super::{Constants, Digit, FRACTION, LANES, Splat};
+use crate::digits::family::{Multiple, Op, Product};
 use crate::limbs::unroll;
 
 type Slot<const D: usize> = [Digit; D];
 
 #[target_feature(enable = "avx2")]
-pub(super) fn run<const D: usize>(tape: &Tape, frame: &mut [u64]) {
-    let (constants, slots) = (&tape.radix.constants, frame.as_chunks_mut().0.as_chunks_mut::<D>().0);
-    for &(to, ref op) in &tape.ops {
+pub(super) fn run<const D: usize>(
+    constants: &Constants,
+    ops: &[(usize, Op)],
+    frame: &mut [u64],
+    invert: &dyn Fn(&mut [u64]),
+) {
+    let slots = frame.as_chunks_mut().0.as_chunks_mut::<D>().0;
+    for &(to, ref op) in ops {
         match op {
             Op::Load(constant) => slots[to].as_flattened_mut().copy_from_slice(constant),
             &Op::Difference(a, b) => {
@@ -39,7 +43,7 @@ pub(super) fn run<const D: usize>(tape: &Tape, frame: &mut [u64]) {
             Op::Square(products, multiples) => dot::<D, true>(constants, slots, to, products, multiples),
             Op::Invert(from) => {
                 slots[to] = slots[*from];
-                tape.radix.invert(slots[to].as_flattened_mut());
+                invert(slots[to].as_flattened_mut());
             }
         }
     }
