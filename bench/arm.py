@@ -1,7 +1,7 @@
 """Estimates the cycles of a BLS12-381 pairing on Arm cores, with no such core at hand.
 
-QEMU traces the instructions of one pairing, and llvm-mca times evenly spaced stretches of that trace. It needs
-qemu-user, the cross tools aarch64-linux-gnu-gcc and -objdump, and llvm-mca from LLVM 19 or later.
+QEMU traces the instructions of one pairing, and llvm-mca times evenly spaced stretches of that trace.
+It needs qemu-user, the cross tools aarch64-linux-gnu-gcc and -objdump, and llvm-mca from LLVM 19 or later.
 """
 
 import os
@@ -62,7 +62,14 @@ def trace(side: str, code: dict[int, str]) -> list[str]:
 def cycles(instructions: list[str], core: str) -> float:
     starts = range(0, len(instructions) - LENGTH, len(instructions) // STRETCHES)
     sample = [instruction for start in starts for instruction in instructions[start : start + LENGTH]]
-    command = ["llvm-mca", f"-mtriple={TARGET}", f"-mcpu={core}", "-iterations=1", "-all-views=false", "-summary-view"]
+    command = [
+        "llvm-mca",
+        f"-mtriple={TARGET}",
+        f"-mcpu={core}",
+        "-iterations=1",
+        "-all-views=false",
+        "-summary-view",
+    ]
     report = subprocess.check_output(command, input="\n".join(sample), text=True)
     return int(re.findall(r"Total Cycles: +(\d+)", report)[0]) * len(instructions) / len(sample)
 

@@ -20,7 +20,7 @@ pub fn pairings() -> Result<()> {
     row(
         "BLS12-381, one pairing",
         "blst",
-        SpeedUp(2.9),
+        SpeedUp(if curve.backend() == Backend::Avx512 { 3.3 } else { 2.9 }),
         job(|| e.pair(pairs[0].0, pairs[0].1)),
         blst_pairing(),
     );

@@ -80,7 +80,7 @@ impl Backend {
         *VERDICTS[self as usize].get_or_init(|| {
             let has_instructions =
                 self.unit().map_or(self == Self::Portable || montgomery::has_mulx(), Unit::is_supported);
-            has_instructions && self_check::passes(|p| self.arithmetic(p, 1))
+            has_instructions && self_check::passes(self.unit(), |p| self.arithmetic(p, 1))
         })
     }
 

@@ -2,16 +2,21 @@
 //!
 //! The vector kernels are exact only if the processor rounds exactly, which an emulator may not.
 
-use num_bigint::BigUint;
-use pairwright_kernels::rns::with_default_rounding;
+use std::sync::Arc;
 
-use crate::backend::{Arithmetic, Executor};
+use num_bigint::BigUint;
+use pairwright_kernels::rns::{Unit, with_default_rounding};
+
+use crate::backend::{Arithmetic, Executor, Lanes};
+use crate::digits::Digits;
 use crate::formula::{Formula, Node};
 
-/// Whether (a^2 - b^2)/(a - b) comes out as a + b modulo 2^255 - 19, for one pair and for one in each lane.
-pub(crate) fn passes(arithmetic: impl FnOnce(&BigUint) -> Box<dyn Arithmetic>) -> bool {
+/// Whether (a^2 - b^2)/(a - b) comes out as a + b modulo 2^255 - 19, for one pair and for one in each lane,
+/// of residues and of the digits that the unit has.
+pub(crate) fn passes(unit: Option<Unit>, arithmetic: impl FnOnce(&BigUint) -> Box<dyn Arithmetic>) -> bool {
     let p = (BigUint::from(1u8) << 255u8) - 19u8;
-    let arithmetic = arithmetic(&p);
+    let arithmetic: Arc<dyn Arithmetic> = arithmetic(&p).into();
+    let digits = unit.and_then(|unit| Digits::new(&p, unit, &arithmetic));
     let nodes = vec![
         Node::Input(0),
         Node::Input(1),
@@ -42,12 +47,13 @@ pub(crate) fn passes(arithmetic: impl FnOnce(&BigUint) -> Box<dyn Arithmetic>) -
 
     let mut results = run(&*arithmetic, &|frame| frame[..2 * words].copy_from_slice(rows[0]));
     results.truncate(words);
-    if let Some(lanes) = arithmetic.lanes() {
-        let frame = run(lanes, &|frame| lanes.gather(&rows, &[Some(0), Some(1)], frame));
-        results.resize((1 + width) * words, 0);
-        lanes.scatter(&frame, &[0], &mut results, &Vec::from_iter((1..=width).map(|lane| lane * words)));
+    for lanes in arithmetic.lanes().into_iter().chain(digits.iter().map(|[lanes, _]| lanes as &dyn Lanes)) {
+        let (frame, mut sums) =
+            (run(lanes, &|frame| lanes.gather(&rows, &[Some(0), Some(1)], frame)), vec![0; width * words]);
+        lanes.scatter(&frame, &[0], &mut sums, &Vec::from_iter((0..width).map(|lane| lane * words)));
+        results.extend(sums);
     }
-    let pairs = values.chunks(2).take(1).chain(values.chunks(2));
+    let pairs = values.chunks(2).take(1).chain(values.chunks(2).cycle());
     results.chunks(words).zip(pairs).all(|(sum, pair)| arithmetic.decode(sum) == (&pair[0] + &pair[1]) % &p)
 }
 
@@ -60,10 +66,12 @@ mod tests {
 
     #[test]
     fn only_arithmetic_that_is_right_passes() {
+        let unit = Unit::Emulated8;
         assert!(
-            passes(|p| scalar::arithmetic(p, false)) && passes(|p| rns::arithmetic(p, 1, Unit::Emulated8))
+            passes(None, |p| scalar::arithmetic(p, false))
+                && passes(Some(unit), |p| rns::arithmetic(p, 1, unit))
         );
         // Arithmetic modulo the prime 2^255 + 95 stands in for a faulty processor.
-        assert!(!passes(|p| rns::arithmetic(&(p + 114u8), 1, Unit::Emulated8)));
+        assert!(!passes(None, |p| rns::arithmetic(&(p + 114u8), 1, unit)));
     }
 }
