@@ -62,14 +62,9 @@ def trace(side: str, code: dict[int, str]) -> list[str]:
 def cycles(instructions: list[str], core: str) -> float:
     starts = range(0, len(instructions) - LENGTH, len(instructions) // STRETCHES)
     sample = [instruction for start in starts for instruction in instructions[start : start + LENGTH]]
-    command = [
-        "llvm-mca",
-        f"-mtriple={TARGET}",
-        f"-mcpu={core}",
-        "-iterations=1",
-        "-all-views=false",
-        "-summary-view",
-    ]
+    command = ["llvm-mca", f"-mtriple={TARGET}", f"-mcpu={core}", "-iterations=1", "-all-views=false"]
+    # Some models lack the few atomic instructions that count references.
+    command += ["-summary-view", "-skip-unsupported-instructions=lack-sched"]
     report = subprocess.check_output(command, input="\n".join(sample), text=True)
     return int(re.findall(r"Total Cycles: +(\d+)", report)[0]) * len(instructions) / len(sample)
 

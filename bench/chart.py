@@ -4,13 +4,13 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "reference"
-LEFT, UNIT, STEP, TOP = 270, 100, 26, 44
+LEFT, UNIT, STEP, TOP = 270, 60, 26, 44
 
 
 def rows() -> list[tuple[str, float]]:
     lines = (DOCS / "performance.md").read_text(encoding="utf-8").splitlines()
     table = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if ", one pairing |" in line]
-    return [(f"{job.split(',')[0]} against {peer}", float(ratio)) for job, peer, _, _, ratio in table]
+    return [(f"{job.split(',')[0]} against {peer}", float(ratio)) for job, peer, _, _, ratio, _ in table]
 
 
 def chart(bars: list[tuple[str, float]]) -> str:

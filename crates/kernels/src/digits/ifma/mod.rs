@@ -3,6 +3,8 @@
 //! Those instructions read 52 unsigned bits of a lane, so every result is carried: only its top digit has a sign,
 //! and the magnitude bounds nothing but the integer. A row has a word for each digit.
 
+#![cfg_attr(not(target_arch = "x86_64"), allow(unused_imports, reason = "the FFT uses them on x86-64"))]
+
 mod kernels;
 mod vector;
 
