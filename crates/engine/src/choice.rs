@@ -109,8 +109,8 @@ impl Backend {
     }
 }
 
-/// AVX-512 is faster at every size where a core has IFMA and runs whole vectors. AMD's Zen 4 runs each vector as two
-/// halves, so spare lanes cost time there. It is told from Intel's cores by SSE4a, and from Zen 5 by VP2INTERSECT.
+/// Whether the core has IFMA and runs whole vectors, as does Zen 5, where AVX-512 wins at all but toy sizes. Zen 4 runs
+/// each vector as two halves, so spare lanes cost time. SSE4a tells it from Intel's cores, and VP2INTERSECT from Zen 5.
 fn prefers_avx512() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("avx512ifma")
