@@ -154,6 +154,11 @@ impl<'a> El<'a> {
         constants.iter().flat_map(|c| c.value().expect("constants fold")).collect()
     }
 
+    /// Whether it is known to be one while recording.
+    pub fn is_one(self) -> bool {
+        self.value().is_some_and(|c| c[0] == 1u8.into() && super::is_zero(&c[1..]))
+    }
+
     /// Whether it is known to be zero while recording.
     pub fn is_zero(self) -> bool {
         self.symbols().iter().all(|&symbol| symbol == Symbol::ZERO)

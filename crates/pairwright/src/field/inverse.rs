@@ -1,5 +1,7 @@
 //! Inversion in a tower: each level divides by a norm, down to one inversion in F_q.
 
+use std::ops::Mul;
+
 use pairwright_engine::Symbol;
 
 use super::product::weight;
@@ -69,9 +71,27 @@ impl Algebra<'_> {
 /// The inverses of all elements by one inversion (Montgomery's trick (Mon87)). One zero makes all
 /// results zero.
 pub(crate) fn invert_together<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
-    let [first, rest @ ..] = elements else { return Vec::new() };
-    let Some(&second) = rest.first() else { return vec![first.invert()] };
-    let mut inverses = invert_together(&[&[*first * second], &rest[1..]].concat());
-    inverses.splice(..1, [inverses[0] * second, inverses[0] * *first]);
-    inverses
+    if elements.len() < 2 {
+        return elements.iter().map(|x| x.invert()).collect();
+    }
+    // A tree has as many products as a chain, and those of one layer do not wait for each other.
+    let products: Vec<_> =
+        elements.chunks(2).filter_map(|two| two.iter().copied().reduce(Mul::mul)).collect();
+    let split = |(two, inverse): (&[El<'a>], El<'a>)| match *two {
+        [x, y] => vec![inverse * y, inverse * x],
+        _ => vec![inverse],
+    };
+    elements.chunks(2).zip(invert_together(&products)).flat_map(split).collect()
+}
+
+/// The same, with that trick applied to their norms, which takes fewer products on quadratic and cubic levels.
+pub(crate) fn invert_by_norms<'a>(elements: &[El<'a>]) -> Vec<El<'a>> {
+    let degree = elements.iter().map(|x| x.degree()).fold(1, usize::max);
+    let mut degrees = elements[0].algebra().tower.degrees.iter().copied();
+    let Some(below) = degrees.rfind(|&below| below < degree).filter(|below| degree <= 3 * below) else {
+        return invert_together(elements);
+    };
+    let adjugates: Vec<_> = elements.iter().map(|x| x.at_degree(degree).adjugate()).collect();
+    let norms: Vec<_> = elements.iter().zip(&adjugates).map(|(&x, &y)| (x * y).at_degree(below)).collect();
+    adjugates.into_iter().zip(invert_by_norms(&norms)).map(|(x, y)| x * y).collect()
 }

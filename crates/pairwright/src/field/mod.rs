@@ -21,7 +21,7 @@ mod units;
 pub(crate) use bundle::Bundle;
 pub(crate) use element::{Algebra, El};
 pub(crate) use finite::{FiniteField, Number, RoutineKey, format_sum};
-pub(crate) use inverse::invert_together;
+pub(crate) use inverse::{invert_by_norms, invert_together};
 pub(crate) use matrix::Matrix;
 pub(crate) use prices::{Goal, products};
 pub(crate) use setting::{Setting, is_composite};

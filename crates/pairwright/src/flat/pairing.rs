@@ -10,10 +10,10 @@ use super::offload::CardRoutines;
 use super::with_identities;
 use crate::field::{Goal, products, unit_vector};
 use crate::group::{Line, MillerValue, Normal, Side, Working, in_form, run, words};
-use crate::pairing::{Argument, Distortion, Lines, Plan};
+use crate::pairing::{Argument, Distortion, Lines, Plan, SHARED_INVERSION};
 use crate::support::map_shares;
 
-/// The most pairs whose loops share their squarings. More would save under 2 % and outgrow the cache.
+/// How many pairs share the squarings of their loops. More would save under 2 % of those.
 const SHARED_LOOPS: usize = 16;
 
 /// Routines are kept for at most this many mixes of prepared and unprepared pairs.
@@ -116,7 +116,11 @@ impl Evaluator {
     pub fn miller_values(&self, pairs: &[[Operand; 2]]) -> Vec<MillerValue> {
         let mut finite: Vec<Inputs> = pairs.iter().filter_map(inputs).collect();
         finite.sort_by_key(|pair| self.lines_in(pair));
-        self.run_loops(&finite, SHARED_LOOPS)
+        // Unprepared pairs come first, and those that fill all lanes with long runs take affine steps.
+        let (run, width) = (self.longest_run(), self.plan.setting.field().batch_width());
+        let unprepared = finite.partition_point(|pair| self.lines_in(pair) == [0, 0]);
+        let (long, rest) = finite.split_at(unprepared - unprepared % (run * width));
+        [self.run_loops(long, run), self.run_loops(rest, SHARED_LOOPS)].concat()
     }
 
     /// The product of the Miller values of `count` pairs, given those of each range of them. Like every
@@ -128,7 +132,7 @@ impl Evaluator {
         miller_values: impl Fn(Range<usize>) -> Vec<MillerValue> + Sync,
     ) -> Vec<MillerValue> {
         // Starting a thread costs about as much as the loop of one pair.
-        let lengths = [4, SHARED_LOOPS * self.plan.setting.field().batch_width()];
+        let lengths = [4, self.longest_run() * self.plan.setting.field().batch_width()];
         self.merge(map_shares(count, lengths, threads, |range| self.merge(miller_values(range))).concat())
     }
 
@@ -212,6 +216,11 @@ impl Evaluator {
                 _ => value.copy_from_slice(words(&self.merge(self.run_loops(pairs, 1)))),
             }
         }
+    }
+
+    /// The most pairs that one routine takes.
+    fn longest_run(&self) -> usize {
+        if self.plan.shares_inversions() { SHARED_INVERSION } else { SHARED_LOOPS }
     }
 
     fn lines_in(&self, &[_, p, _, q]: &Inputs) -> Lines {

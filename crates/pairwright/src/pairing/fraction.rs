@@ -21,6 +21,11 @@ impl<'a> Fraction<'a> {
         Self { numerator: x, denominator: x }
     }
 
+    /// Whether it is known to be 1/1 while recording.
+    pub fn is_one(self) -> bool {
+        self.numerator.is_one() && self.denominator.is_one()
+    }
+
     pub fn square(self) -> Self {
         self * self
     }

@@ -23,6 +23,11 @@ pub(crate) trait Method: Send + Sync {
         self.miller(algebra, std::slice::from_ref(pair), &[])
     }
 
+    /// Whether its loops for [`SHARED_INVERSION`](super::SHARED_INVERSION) pairs or more take affine steps.
+    fn shares_inversions(&self) -> bool {
+        false
+    }
+
     /// Its versions for arguments outside G1 and G2, if it has any.
     fn other_arguments(&self) -> Option<&dyn OtherArguments> {
         None

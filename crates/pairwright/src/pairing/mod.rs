@@ -28,8 +28,8 @@ pub(crate) use exponent::{FinalExponent, Operation};
 pub(crate) use fraction::Fraction;
 pub(crate) use method::{Method, OtherArguments, Outline, Pair};
 pub(crate) use miller::{
-    Accuracy, Driver, Entry, Factor, Inseparable, Memo, Multiple, Staged, Track, Value, Walk, miller,
-    miller_by_chain, table_size,
+    Accuracy, Driver, Entry, Factor, Inseparable, Memo, Multiple, SHARED_INVERSION, Staged, Track, Value,
+    Walk, miller, miller_by_chain, table_size,
 };
 pub(crate) use options::Choice;
 pub use options::{Argument, Convention, Coordinates, Digits, Kind, Miller, Options};

@@ -128,6 +128,11 @@ impl Plan {
         self.method.outline().has_exceptions
     }
 
+    /// See [`Method::shares_inversions`].
+    pub fn shares_inversions(&self) -> bool {
+        self.method.shares_inversions()
+    }
+
     /// The routine from a pair to its pairing.
     pub fn pairing_routine(&self, goal: Goal, lines: Lines) -> Routine {
         self.setting

@@ -6,7 +6,7 @@ use rand_core::SeedableRng;
 
 use crate::common::*;
 
-/// The lengths reach a lone loop, shared loops, full lanes and their remainders.
+/// The lengths reach a lone loop, shared loops, full lanes, affine steps and their remainders.
 #[test]
 fn batches_of_any_length_agree_with_single_pairings() {
     for (name, kind) in [
@@ -32,6 +32,8 @@ fn batches_of_any_length_agree_with_single_pairings() {
                 assert_eq!(e.many(&pairs[..length], threads).unwrap(), values[..length]);
                 assert_eq!(e.product(&pairs[..length], threads).unwrap(), product);
             }
+            let long = e.product(&pairs.repeat(8), 2).unwrap();
+            assert_eq!(long, e.product(&pairs, 1).unwrap().power(&8.into()));
             let (p, q) = pairs[0];
             assert!(e.check(&[(p, q), (&-p, q)], 1).unwrap() && !e.check(&[(p, q), (p, q)], 1).unwrap());
         }

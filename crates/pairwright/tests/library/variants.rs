@@ -318,6 +318,38 @@ fn prepared_arguments_give_the_same_values() {
     }
 }
 
+/// Runs of 64 unprepared pairs take affine steps, once they fill all lanes. 512 pairs do so on every back end.
+#[test]
+fn long_products_match_the_known_answers() {
+    for name in ["toy-k3", "toy-k5", "toy-k6", "toy-k12", "rate-e3", "bn254"] {
+        let (curve, vectors) = (Curve::named(name).unwrap(), vectors(name));
+        let case = &vectors["cases"][0];
+        let (p, q) = points(&curve, case);
+        let factors: Vec<[usize; 2]> = (0..520).map(|i| [1 + i % 7, 1 + i / 2 % 11]).collect();
+        let multiples = |x: &Point| (0..12).map(|n| x.multiply(&n.into())).collect::<Vec<_>>();
+        let (firsts, seconds) = (multiples(&p), multiples(&q));
+        let pairs: Vec<_> = factors.iter().map(|&[a, b]| (&firsts[a], &seconds[b])).collect();
+        let exponent = factors.iter().map(|[a, b]| a * b).sum::<usize>().into();
+
+        for (offset, (options, expected)) in answers(name, case).into_iter().enumerate() {
+            let variants = variants(&curve, options.kind).into_iter().filter(|_| name.starts_with("toy"));
+            let spelt_out = variants.zip(offset..).map(|(miller, i)| {
+                options
+                    .clone()
+                    .miller(miller)
+                    .digits(digit_sets()[i % 4])
+                    .coordinates(Coordinates::ALL[i % 3])
+            });
+            for options in spelt_out.chain([options.clone()]) {
+                let e = curve.pairing(options.clone()).unwrap();
+                let value = e.pair(&p, &q).unwrap();
+                assert_eq!(value.coefficients(), integers(expected));
+                assert_eq!(e.product(&pairs, 1).unwrap(), value.power(&exponent), "{name}, {options:?}");
+            }
+        }
+    }
+}
+
 #[test]
 fn long_products_mix_prepared_and_plain_pairs() {
     let curve = Curve::named("toy-k12").unwrap();

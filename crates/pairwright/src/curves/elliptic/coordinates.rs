@@ -28,7 +28,7 @@ impl Coordinates {
     ) -> Stride<'a> {
         let a = law.algebra.constant(&law.model.a);
         match (self, r) {
-            (Self::Affine, r) => affine(t, r, a, anchored),
+            (Self::Affine, r) => affine(t, r, slope(xy(t), r.map(xy), a), anchored),
             (Self::Jacobian, None) => jacobian_doubling(t, a),
             (Self::Jacobian, Some(r)) => jacobian_addition(t, r, anchored),
             (Self::Projective, None) if is_weighted(law) => weighted_doubling(t, a),
@@ -60,8 +60,23 @@ impl<'a> From<(Triple<'a>, Line<'a>)> for Stride<'a> {
 }
 
 /// The slope of the line through the affine points T and R, or without R of the tangent at T.
-pub(super) fn slope<'a>([x, y]: [El<'a>; 2], r: Option<[El<'a>; 2]>, a: El<'a>) -> El<'a> {
-    r.map_or_else(|| (3 * x.square() + a) / (2 * y), |[x2, y2]| (y2 - y) / (x2 - x))
+pub(super) fn slope<'a>(t: [El<'a>; 2], r: Option<[El<'a>; 2]>, a: El<'a>) -> El<'a> {
+    rise(t, r, a) / run(t, r)
+}
+
+/// The numerator of that slope.
+pub(super) fn rise<'a>([x, y]: [El<'a>; 2], r: Option<[El<'a>; 2]>, a: El<'a>) -> El<'a> {
+    r.map_or_else(|| 3 * x.square() + a, |[_, y2]| y2 - y)
+}
+
+/// Its denominator.
+pub(super) fn run<'a>([x, y]: [El<'a>; 2], r: Option<[El<'a>; 2]>) -> El<'a> {
+    r.map_or_else(|| 2 * y, |[x2, _]| x2 - x)
+}
+
+/// The coordinates of a triple with Z = 1.
+pub(super) fn xy([x, y, _]: Triple) -> [El; 2] {
+    [x, y]
 }
 
 /// The sum of (x1, y1) and the point at x2 on a line of slope lambda through it: 1M + 1S.
@@ -70,8 +85,13 @@ pub(super) fn affine_sum<'a>([x1, y1]: [El<'a>; 2], x2: El<'a>, lambda: El<'a>) 
     [x3, lambda * (x1 - x3) - y1]
 }
 
-fn affine<'a>([x1, y1, one]: Triple<'a>, r: Option<Triple<'a>>, a: El<'a>, anchored: bool) -> Stride<'a> {
-    let lambda = slope([x1, y1], r.map(|[x, y, _]| [x, y]), a);
+/// The step between affine points whose line has the slope lambda.
+pub(super) fn affine<'a>(
+    [x1, y1, one]: Triple<'a>,
+    r: Option<Triple<'a>>,
+    lambda: El<'a>,
+    anchored: bool,
+) -> Stride<'a> {
     let [x3, y3] = affine_sum([x1, y1], r.map_or(x1, |r| r[0]), lambda);
     if anchored {
         let line = [one, -lambda, one.algebra().integer(0)];
@@ -104,7 +124,7 @@ fn jacobian_addition<'a>([x1, y1, z1]: Triple<'a>, [x2, y2, z2]: Triple<'a>, anc
     let x3 = n_lambda.square() - v1 - v2;
     let sum = [x3, n_lambda * (v1 - x3) - s1 * (v2 - v1), d_lambda];
     let zero = z2.algebra().integer(0);
-    if anchored && (z2 - z2.algebra().integer(1)).is_zero() {
+    if anchored && z2.is_one() {
         return Stride { sum, line: [d_lambda, -n_lambda, zero], anchor: [x2, y2] };
     }
     (sum, [d_lambda * zzz2, -(n_lambda * zzz2), n_lambda * (x2 * z2) - d_lambda * y2]).into()

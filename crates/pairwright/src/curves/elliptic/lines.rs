@@ -1,6 +1,6 @@
 //! The lines of Miller's algorithm on an elliptic curve, evaluated at a point of the other group.
 
-use super::coordinates::{Stride, Triple};
+use super::coordinates::{Stride, Triple, affine, rise, run, xy};
 use super::law::GroupLaw;
 use crate::field::{Bundle, El};
 use crate::math::Law;
@@ -143,14 +143,26 @@ impl<'a> Walk<'a> for Lines<'a, '_> {
 }
 
 impl<'a> Staged<'a, Triple<'a>, Target<'a>> for Lines<'a, '_> {
-    fn stride(&self, t: Triple<'a>, r: Option<Triple<'a>>, stored: bool) -> (Triple<'a>, Vec<El<'a>>) {
-        let Stride { sum, line, anchor } =
-            if stored { Coordinates::Affine.stride(self.law, t, r, false) } else { self.step(t, r) };
+    fn stride(
+        &self,
+        t: Triple<'a>,
+        r: Option<Triple<'a>>,
+        inverse: Option<El<'a>>,
+    ) -> (Triple<'a>, Vec<El<'a>>) {
+        let a = self.law.algebra.constant(&self.law.model.a);
+        let Stride { sum, line, anchor } = match inverse {
+            Some(inverse) => affine(t, r, rise(xy(t), r.map(xy), a) * inverse, false),
+            None => self.step(t, r),
+        };
         // The functions need the x of the sum only for a vertical, and its y only with a cubic twist.
         let has_vertical = self.accuracy != Accuracy::NoVerticals && self.miller != Miller::Boxall;
         let needed = |c: El<'a>, is_needed: bool| if is_needed { c } else { self.law.algebra.integer(0) };
         let used = [needed(sum[0], has_vertical), needed(sum[1], self.is_cubic()), sum[2]];
         (sum, (used, line, anchor).pack())
+    }
+
+    fn denominator(&self, t: Triple<'a>, r: Option<Triple<'a>>) -> Option<El<'a>> {
+        r.iter().chain([&t]).all(|[_, _, z]| z.is_one()).then(|| run(xy(t), r.map(xy)))
     }
 
     fn evaluate(&self, coefficients: &[El<'a>], factor: Factor, at: Target<'a>) -> Fraction<'a> {

@@ -1,5 +1,6 @@
 //! Records the Miller value of a pairing on an elliptic curve over a prime field.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -19,8 +20,12 @@ use crate::group::Side;
 use crate::math::Law;
 use crate::pairing::{
     Choice, Definition, Driver, Ending, Fraction, Loops, Maps, Memo, Method, Multiple, Options, Outline,
-    Pair, Shortcut,
+    Pair, SHARED_INVERSION, Shortcut,
 };
+
+/// The degrees of the coordinates at which long products take affine steps. Over F_q itself those measured slower,
+/// and in larger fields the program that inverts for many steps would be huge.
+const AFFINE_DEGREES: RangeInclusive<usize> = 2..=8;
 
 /// The point that one pair's loops start from, and the point at which they are evaluated.
 pub(super) type Start<'a> = (Multiple<Triple<'a>>, Target<'a>);
@@ -70,7 +75,8 @@ impl OnCurve {
             )
         };
         let starts: Vec<Start> = pairs.iter().enumerate().map(start).collect();
-        let driver = Driver::new(algebra, &walk, &self.setting.r, memos);
+        let mut driver = Driver::new(algebra, &walk, &self.setting.r, memos);
+        driver.shares_inversions = pairs.len() >= SHARED_INVERSION && self.shares_inversions();
         let maps = Images { law, twist: &self.models[1].twist, setting: &self.setting };
         if let Some(stages) = stages {
             return stages.evaluate(algebra, driver, loops.choice.digits, &maps, starts.into_iter().unzip());
@@ -134,6 +140,12 @@ impl Method for OnCurve {
         // Stored lines are affine, so they have no Z that would show an exception.
         let memos = if self.outline.has_exceptions { &[] } else { memos };
         self.outline.combine(pairs.len().is_odd(), |loops| self.evaluate(algebra, loops, pairs, memos))
+    }
+
+    /// An exceptional step has a denominator of zero, which would spoil the inverses of all the others.
+    fn shares_inversions(&self) -> bool {
+        let gains = |loops: &Loops| AFFINE_DEGREES.contains(&self.models[loops.side as usize].degree());
+        !self.outline.has_exceptions && self.outline.loops.iter().all(gains)
     }
 
     /// A curve with exceptions has only the Tate and Weil pairings and Miller functions, so its vectors

@@ -39,7 +39,7 @@ impl<'a, const N: usize> Walk<'a> for ExactLines<N> {
     }
 
     fn sum(&self, t: Self::Point, r: Option<Self::Point>, at: Self::Target) -> (Self::Point, Fraction<'a>) {
-        let (sum, coefficients) = self.stride(t, r, false);
+        let (sum, coefficients) = self.stride(t, r, None);
         (sum, self.evaluate(&coefficients, Factor::Quotient, at))
     }
 
@@ -64,7 +64,7 @@ impl<'a, const N: usize> Staged<'a, [Point<'a>; N], [Target<'a>; N]> for ExactLi
         &self,
         t: [Point<'a>; N],
         r: Option<[Point<'a>; N]>,
-        _stored: bool,
+        _inverse: Option<El<'a>>,
     ) -> ([Point<'a>; N], Vec<El<'a>>) {
         let steps: [_; N] = from_fn(|i| r.map_or_else(|| tangent(t[i]), |r| chord(t[i], r[i])));
         (steps.map(|(sum, _)| sum), steps.map(|(sum, line)| (sum, line.slope)).pack())

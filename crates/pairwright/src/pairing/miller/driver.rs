@@ -5,15 +5,24 @@ use std::mem::take;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Zero;
 
 use super::{Factor, Memo, Multiple, Staged, Value, Walk};
 use crate::field::{Algebra, Bundle, El};
 use crate::pairing::Fraction;
 
+/// What a loop may find for a step beforehand.
+pub(super) struct Given<'a, Target> {
+    /// With Boxall's alpha, the line of A + B also takes up the vertical of B.
+    pub alpha: Option<Target>,
+    /// The inverse of the denominator of the slope.
+    pub inverse: Option<El<'a>>,
+}
+
 /// A Miller value f, and the steps that multiply it.
 pub(crate) struct Driver<'a, 'w, W, V: Value<'a> = Fraction<'a>> {
     pub f: V,
+    /// Whether the steps that tracks take together are affine, with [`inverses`](Self::inverses).
+    pub shares_inversions: bool,
     pub(super) walk: &'w W,
     pub(super) algebra: &'a Algebra<'a>,
     pub(super) constants: V::Constants,
@@ -40,7 +49,18 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
         f: V,
         constants: V::Constants,
     ) -> Self {
-        Self { f, walk, algebra, constants, r, memos: &[], square_is_due: false, factor_due: None }
+        let (shares_inversions, square_is_due) = (false, false);
+        Self {
+            f,
+            shares_inversions,
+            walk,
+            algebra,
+            constants,
+            r,
+            memos: &[],
+            square_is_due,
+            factor_due: None,
+        }
     }
 
     /// A driver of the same walk that starts from `f`.
@@ -55,7 +75,7 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
         b: &Multiple<W::Point>,
         at: &W::Target,
     ) -> Multiple<W::Point> {
-        self.sum_with(a, b, at, None)
+        self.sum_with(a, b, at, Given { alpha: None, inverse: None })
     }
 
     /// Like [`sum`](Self::sum), but leaves no vertical pending.
@@ -77,19 +97,18 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
         Multiple { pending, ..a.clone() }
     }
 
-    /// Like [`sum`](Self::sum). With Boxall's `alpha`, the line also takes up the vertical of B.
+    /// Like [`sum`](Self::sum), with what the loop has found for the step beforehand.
     pub(super) fn sum_with(
         &mut self,
         a: &Multiple<W::Point>,
         b: &Multiple<W::Point>,
         at: &W::Target,
-        alpha: Option<W::Target>,
+        given: Given<'a, W::Target>,
     ) -> Multiple<W::Point> {
-        let (Some(t), Some(r)) = (a.point.clone(), b.point.clone()) else {
+        if a.point.is_none() || b.point.is_none() {
             return if a.point.is_some() { a.clone() } else { b.clone() };
-        };
-        let scalar = (&a.scalar + &b.scalar).mod_floor(self.r);
-        if scalar.is_zero() {
+        }
+        let Some((t, r)) = self.operands(a, b) else {
             // G_{A,-A} is the vertical at A, and cancels one pending division by it.
             if a.pending == b.pending {
                 self.vertical(a, at, a.pending);
@@ -97,15 +116,28 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
             self.detect_exceptions(a);
             self.detect_exceptions(b);
             return Multiple::ZERO;
-        }
-        if alpha.is_none() {
+        };
+        if given.alpha.is_none() {
             self.convert(b, a.pending, at);
         }
         let factor = Factor::next(self.walk.variant(), a.pending);
-        let r = (!(&a.scalar - &b.scalar).is_multiple_of(self.r)).then_some(r);
         let memo = a.memo.map(|memo| (memo, [a, b].map(|term| term.scalar.mod_floor(self.r))));
-        let point = self.step(t, r, factor, at.clone(), alpha, memo);
+        let point = self.step(t, r, factor, at.clone(), given, memo);
+        let scalar = (&a.scalar + &b.scalar).mod_floor(self.r);
         Multiple { scalar, point: Some(point), pending: factor == Factor::Line, memo: a.memo }
+    }
+
+    /// The points T and R of the step to A + B, without R if it is a doubling. There is no step if O is
+    /// a term or the sum.
+    pub(super) fn operands(
+        &self,
+        a: &Multiple<W::Point>,
+        b: &Multiple<W::Point>,
+    ) -> Option<(W::Point, Option<W::Point>)> {
+        let (t, r) = (a.point.clone()?, b.point.clone()?);
+        let [is_opposite, is_equal] =
+            [&a.scalar + &b.scalar, &a.scalar - &b.scalar].map(|n| n.is_multiple_of(self.r));
+        (!is_opposite).then(|| (t, (!is_equal).then_some(r)))
     }
 
     /// Returns T + R, or 2T without R, and multiplies f by a factor of that step. A memo comes with the
@@ -116,7 +148,7 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
         r: Option<W::Point>,
         factor: Factor,
         at: W::Target,
-        alpha: Option<W::Target>,
+        Given { alpha, inverse }: Given<'a, W::Target>,
         memo: Option<(usize, [BigInt; 2])>,
     ) -> W::Point {
         let (walk, key) = (self.walk, (factor, memo.is_some()));
@@ -131,17 +163,21 @@ impl<'a, 'w, V: Value<'a>, W: Walk<'a, V>> Driver<'a, 'w, W, V> {
         };
         if let (Some(staged), Some((memo, scalars))) = (walk.staged(), memo) {
             let (sum, line) = self.memos[memo].step(scalars, |stored| {
-                self.algebra.step("line", (walk.key(), stored), (t, r), |(t, r)| staged.stride(t, r, stored))
+                self.algebra.step("line", (walk.key(), stored), (t, r), |(t, r)| {
+                    let denominator = stored.then(|| staged.denominator(t.clone(), r.clone())).flatten();
+                    staged.stride(t, r, denominator.map(El::invert))
+                })
             });
             let arguments = (at, alpha, line);
             self.update(name, key, arguments, |(at, alpha, line)| ((), evaluate(staged, &line, at, alpha)));
             return sum;
         }
-        self.update(name, key, (t, at, r, alpha), |(t, at, r, alpha)| {
-            let Some(staged) = walk.staged().filter(|_| factor != Factor::Quotient) else {
+        self.update(name, key, (t, at, r, (alpha, inverse)), |(t, at, r, (alpha, inverse))| {
+            let Some(staged) = walk.staged().filter(|_| factor != Factor::Quotient || inverse.is_some())
+            else {
                 return walk.sum(t, r, at);
             };
-            let (sum, line) = staged.stride(t, r, false);
+            let (sum, line) = staged.stride(t, r, inverse);
             (sum, evaluate(staged, &line, at, alpha))
         })
     }

@@ -7,6 +7,7 @@
 //! Every point of a loop is a known multiple of a point of order r. So its scalar tells in advance
 //! whether a step is exceptional, and the loop has no branch on the points.
 
+mod affine;
 mod boxall;
 mod chained;
 mod driver;
@@ -22,6 +23,7 @@ use num_bigint::BigInt;
 
 use super::{Fraction, Miller};
 use crate::field::{Algebra, Bundle, El};
+pub(crate) use affine::SHARED_INVERSION;
 pub(crate) use boxall::Factor;
 pub(crate) use chained::{Inseparable, miller_by_chain};
 pub(crate) use driver::Driver;
@@ -102,9 +104,14 @@ pub(crate) trait Walk<'a, V = Fraction<'a>> {
 
 /// Steps whose functions are found first and evaluated afterwards.
 pub(crate) trait Staged<'a, Point, Target, V = Fraction<'a>> {
-    /// T + R, or 2T without R, and the coefficients of the functions of that step. If they will be
-    /// `stored`, the step spends an inversion so that there are fewer of them.
-    fn stride(&self, t: Point, r: Option<Point>, stored: bool) -> (Point, Vec<El<'a>>);
+    /// T + R, or 2T without R, and the coefficients of the functions of that step. Given the `inverse` of
+    /// its [`denominator`](Self::denominator), the step is affine, and has fewer products and coefficients.
+    fn stride(&self, t: Point, r: Option<Point>, inverse: Option<El<'a>>) -> (Point, Vec<El<'a>>);
+
+    /// The denominator of the slope of that step, if the points are affine.
+    fn denominator(&self, _t: Point, _r: Option<Point>) -> Option<El<'a>> {
+        None
+    }
 
     /// One factor of a step, from its coefficients.
     fn evaluate(&self, coefficients: &[El<'a>], factor: Factor, at: Target) -> V;

@@ -1,10 +1,8 @@
 //! The usual loop: each function f_{s,R} has a point of its own, and all share the squarings of f.
 
-use num_traits::One;
-
+use super::driver::Given;
 use super::table::Table;
 use super::{Driver, Factor, Multiple, Track, Value, Walk};
-use crate::field::{El, is_zero};
 use crate::pairing::Fraction;
 
 impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
@@ -39,12 +37,15 @@ impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
             .collect();
         for position in (0..tracks.iter().map(|track| track.digits.len()).fold(0, usize::max)).rev() {
             self.square_is_due = true;
-            for (track, .., t) in &mut states {
-                *t = self.sum(t, &t.clone(), &track.target);
+            let inverses = self.inverses(&states.iter().map(|(.., t)| [t, t]).collect::<Vec<_>>());
+            for ((track, .., t), inverse) in states.iter_mut().zip(inverses) {
+                *t = self.sum_with(t, t, &track.target, Given { alpha: None, inverse });
             }
             if std::mem::take(&mut self.square_is_due) {
                 self.f = self.algebra.step("square a fraction", (), self.f, Fraction::square);
             }
+
+            let mut additions = Vec::new();
             for (track, table, alpha, t) in &mut states {
                 let Some(&digit) = track.digits.get(position).filter(|&&digit| digit != 0) else { continue };
                 // Boxall's line l' includes the vertical at R or -R at no cost.
@@ -57,7 +58,11 @@ impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
                 };
                 let alpha = (b.pending != t.pending && !track.base.pending)
                     .then(|| alpha.get_or_insert_with(|| self.alpha(&track.base, &track.target)).clone());
-                *t = self.sum_with(t, &b, &track.target, alpha.flatten());
+                additions.push((t, b, g, &track.target, alpha.flatten()));
+            }
+            let inverses = self.inverses(&additions.iter().map(|(t, b, ..)| [&**t, b]).collect::<Vec<_>>());
+            for ((t, b, g, target, alpha), inverse) in additions.into_iter().zip(inverses) {
+                *t = self.sum_with(t, &b, target, Given { alpha, inverse });
                 self.multiply(g);
             }
         }
@@ -66,23 +71,18 @@ impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
 
     /// Multiplies f by another value of this variant.
     pub fn multiply(&mut self, g: Fraction<'a>) {
-        if !is_one(g) {
+        if !g.is_one() {
             self.f = self.algebra.step("multiply fractions", (), (self.f, g), |(f, g)| f * g);
         }
     }
 
     pub(super) fn reciprocal(&self, g: Fraction<'a>) -> Fraction<'a> {
         let variant = self.walk.variant();
-        if is_one(g) { g } else { self.algebra.step("reciprocal", variant, g, |g| g.reciprocal(variant)) }
+        if g.is_one() { g } else { self.algebra.step("reciprocal", variant, g, |g| g.reciprocal(variant)) }
     }
 
     fn alpha(&self, base: &Multiple<W::Point>, at: &W::Target) -> Option<W::Target> {
         let (staged, r) = (self.walk.staged()?, self.coordinates(base)?);
         Some(self.algebra.step("alpha", self.walk.key(), (r, at.clone()), |(r, at)| staged.alpha(r, at)))
     }
-}
-
-fn is_one(g: Fraction) -> bool {
-    let is_one = |x: El| x.value().is_some_and(|c| c[0].is_one() && is_zero(&c[1..]));
-    is_one(g.numerator) && is_one(g.denominator)
 }
