@@ -63,7 +63,8 @@ impl Backend {
     /// The default on this CPU.
     #[doc(hidden)]
     pub fn fastest() -> Option<Self> {
-        Self::supported().rfind(|&backend| backend != Self::Avx512 || prefers_avx512())
+        REAL.into_iter()
+            .rfind(|&backend| (backend != Self::Avx512 || prefers_avx512()) && backend.is_supported())
     }
 
     /// The back end of this name, in either case, if this CPU runs it.

@@ -145,6 +145,27 @@ pub(crate) fn subtract_product(t: &mut [u64], a: &[u64], b: u64) -> u64 {
     borrow
 }
 
+/// The 64 bits of an integer from this one on.
+#[inline(always)]
+pub(crate) fn window(limbs: &[u64], bit: usize) -> u64 {
+    let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
+    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
+}
+
+/// Adds up digits of base 2^w, of either sign, into limbs that are zero. The sum of D digits must be from 0
+/// to 2^(w D), and there must be a limb to spare.
+#[inline(always)]
+pub(crate) fn add_up(digits: impl Iterator<Item = i64>, w: usize, limbs: &mut [u64]) {
+    let mut carry = 0i64;
+    for (j, digit) in digits.enumerate() {
+        carry = carry.wrapping_add(digit);
+        let shifted = (carry as u128 & ((1 << w) - 1)) << (w * j % 64);
+        limbs[w * j / 64] |= shifted as u64;
+        limbs[w * j / 64 + 1] |= (shifted >> 64) as u64;
+        carry >>= w;
+    }
+}
+
 /// The inverse of an odd word modulo 2^64, by Newton's iteration from three correct bits.
 pub(crate) fn invert_word(a: u64) -> u64 {
     (0..5).fold(a, |x, _| x.wrapping_mul(2u64.wrapping_sub(a.wrapping_mul(x))))

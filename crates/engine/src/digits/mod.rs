@@ -82,7 +82,7 @@ impl Lanes for Digits {
         }
         let (width, words) = (self.width(), slots.len() * self.arithmetic.words());
         let rows: [Limbs; MAX_LANES] =
-            from_fn(|lane| self.to_rows(rows.get(lane).map_or(&[], |row| &row[..words])).into());
+            from_fn(|lane| rows.get(lane).map_or_else(Vec::new, |row| self.to_rows(&row[..words])).into());
         self.radix.gather(&rows.each_ref().map(|row| &row[..])[..width], slots, frame);
     }
 

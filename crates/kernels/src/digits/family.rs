@@ -70,22 +70,3 @@ pub(crate) trait Family: Send + Sync {
     /// Writes the integer of a row of magnitude 1, plus 4p, into limbs that are zero and have one to spare.
     fn join(&self, row: &[u64], limbs: &mut [u64]);
 }
-
-/// The 64 bits of an integer from this one on.
-pub(crate) fn window(limbs: &[u64], bit: usize) -> u64 {
-    let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
-    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
-}
-
-/// Adds up digits of base 2^w, of either sign, into limbs that are zero. The sum must be from 0 to R.
-#[inline(always)]
-pub(crate) fn add_up(digits: impl Iterator<Item = i64>, w: usize, limbs: &mut [u64]) {
-    let mut carry = 0i64;
-    for (j, digit) in digits.enumerate() {
-        carry = carry.wrapping_add(digit);
-        let shifted = (carry as u128 & ((1 << w) - 1)) << (w * j % 64);
-        limbs[w * j / 64] |= shifted as u64;
-        limbs[w * j / 64 + 1] |= (shifted >> 64) as u64;
-        carry >>= w;
-    }
-}

@@ -15,7 +15,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
 use super::Lanes;
-use crate::limbs::{digits, invert_word, reduce_once, unroll};
+use crate::limbs::{add_up, copy, digits, invert_word, reduce_once, unroll, window};
 
 /// The residues in an entry, which holds their first digits, then their second ones, and so on.
 const LANES: usize = 4;
@@ -136,8 +136,7 @@ enum Job<'a, 'b> {
 
 #[inline(always)]
 fn digit(limbs: &[u64], i: usize) -> u32 {
-    let limb = |at: usize| u128::from(limbs.get(BITS * i / 64 + at).copied().unwrap_or(0));
-    ((limb(1) << 64 | limb(0)) >> (BITS * i % 64)) as u32 & MASK
+    window(limbs, BITS * i) as u32 & MASK
 }
 
 #[target_feature(enable = "avx2")]
@@ -160,13 +159,9 @@ fn run<const D: usize>(ring: &Avx2, job: Job) {
                 let x = multiply(&read(cast_slice(entry(position))), &one, &m, inverse);
                 for (lane, residue) in lanes.into_iter().zip(residues.chunks_exact_mut(n)) {
                     let mut limbs = [0; 8];
-                    unroll!(I, {
-                        let shifted = u128::from(cast::<_, [u64; LANES]>(x[I])[lane]) << (BITS * I % 64);
-                        limbs[BITS * I / 64] |= shifted as u64;
-                        limbs[BITS * I / 64 + 1] |= (shifted >> 64) as u64;
-                    });
+                    add_up(x.iter().map(|&digit| cast::<_, [i64; LANES]>(digit)[lane]), BITS, &mut limbs);
                     reduce_once(&mut limbs[..(BITS * D).div_ceil(64)], 0, &ring.limbs);
-                    crate::limbs::copy(residue, &limbs);
+                    copy(residue, &limbs);
                 }
             }
         }

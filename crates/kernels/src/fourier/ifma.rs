@@ -7,9 +7,9 @@ use std::array::from_fn;
 use num_bigint::BigUint;
 
 use super::Lanes;
-use crate::digits::family::{Family, add_up};
-use crate::digits::ifma::{Ifma, LANES, Slot, Vector, W, carried, sized, store, sum};
-use crate::limbs::{copy, digits, unroll};
+use crate::digits::family::Family;
+use crate::digits::ifma::{Ifma, LANES, Slot, Vector, W, carried, sized, slots, slots_mut, store, sum};
+use crate::limbs::{add_up, copy, digits, unroll};
 use crate::rns::with_default_rounding;
 
 pub(super) fn lanes<V: Vector>(m: &BigUint) -> Option<Box<dyn Lanes>> {
@@ -57,14 +57,6 @@ impl<V: Vector, const D: usize> Transform<V, D> {
             )
         }
     }
-}
-
-fn slots<const D: usize>(words: &[u64]) -> &[Slot<D>] {
-    words.as_chunks().0.as_chunks().0
-}
-
-fn slots_mut<const D: usize>(words: &mut [u64]) -> &mut [Slot<D>] {
-    words.as_chunks_mut().0.as_chunks_mut().0
 }
 
 impl<V: Vector, const D: usize> Lanes for Transform<V, D> {

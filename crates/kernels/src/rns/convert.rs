@@ -6,7 +6,7 @@ use super::layout::{Layout, Table};
 use super::shape::Shape;
 use super::vector::{Kernel, MAX_LANES, Vector};
 use super::{Basis, Unit};
-use crate::limbs::{digits, invert_word, multiply_add, opaque, reduce_once, with_scratch, zero_mask};
+use crate::limbs::{digits, invert_word, multiply_add, opaque, reduce_once, window, with_scratch, zero_mask};
 use crate::montgomery::Modulus;
 
 /// Converts and inverts the stored elements of one basis.
@@ -216,9 +216,7 @@ impl Converter {
     fn residues(&self, integer: &[u64], scratch: &mut [u64], slot: &mut [u64]) {
         let (bits, digits) = (digit_bits(self.w), &mut scratch[..self.radix.len() / self.spread.words()]);
         for (i, digit) in digits.iter_mut().enumerate() {
-            let (limb, shift) = (i * bits / 64, i * bits % 64);
-            let pair = u128::from(*integer.get(limb + 1).unwrap_or(&0)) << 64 | u128::from(integer[limb]);
-            *digit = (((pair >> shift) as i64 & ((1 << bits) - 1)) as f64).to_bits();
+            *digit = ((window(integer, i * bits) as i64 & ((1 << bits) - 1)) as f64).to_bits();
         }
         let slot = &mut slot[..self.spread.words()];
         // SAFETY: the unit is that of a layout, the slot is whole, and each digit has its power.

@@ -8,8 +8,8 @@ mod kernels;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::family::{Family, Limits, Op, Prices, Shape, add_up, window};
-use crate::limbs::{digits, invert_word};
+use super::family::{Family, Limits, Op, Prices, Shape};
+use crate::limbs::{add_up, digits, invert_word, window};
 
 const LANES: usize = 4;
 

@@ -12,6 +12,14 @@ use crate::limbs::unroll;
 
 pub type Slot<const D: usize> = [[u64; LANES]; D];
 
+pub fn slots<const D: usize>(words: &[u64]) -> &[Slot<D>] {
+    words.as_chunks().0.as_chunks().0
+}
+
+pub fn slots_mut<const D: usize>(words: &mut [u64]) -> &mut [Slot<D>] {
+    words.as_chunks_mut().0.as_chunks_mut().0
+}
+
 /// The 2D columns of a product.
 type Columns<V, const D: usize> = [[V; D]; 2];
 
@@ -147,7 +155,7 @@ pub unsafe fn sum<V: Vector, const D: usize>(slots: &[Slot<D>], multiples: &[Mul
         let x: [V; D] = load(&slots[x]);
         match c {
             1 => unroll!(J, { sum[J] = sum[J].add(x[J]) }),
-            -1 => unroll!(J, { sum[J] = sum[J].sub_where_negative(V::splat(u64::MAX), x[J]) }),
+            -1 => unroll!(J, { sum[J] = sum[J].sub(x[J]) }),
             _ => unroll!(J, { sum[J] = sum[J].add(x[J].mul(V::splat(c as u64))) }),
         }
     }

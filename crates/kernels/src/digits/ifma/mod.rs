@@ -14,9 +14,9 @@ use std::marker::PhantomData;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::family::{Family, Limits, Op, Prices, Shape, add_up, window};
-use crate::limbs::{digits, invert_word};
-pub(crate) use kernels::{Slot, carried, store, sum};
+use super::family::{Family, Limits, Op, Prices, Shape};
+use crate::limbs::{add_up, digits, invert_word, window};
+pub(crate) use kernels::{Slot, carried, slots, slots_mut, store, sum};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use vector::Avx512;
 use vector::MASK;
@@ -56,22 +56,29 @@ pub(crate) struct Ifma<V, const D: usize> {
 
 impl<V: Vector, const D: usize> Ifma<V, D> {
     pub fn new(p: &BigUint) -> Option<Self> {
-        let cut = |x: &BigUint| from_fn(|j| window(&x.to_u64_digits(), W * j) & MASK);
+        if !V::is_supported() {
+            return None;
+        }
         let inverse = invert_word(digits(p, 1)[0]).wrapping_neg() & MASK;
         let room = 2f64.powi((W * D) as i32) / p.to_f64().expect("it is below 2^1024");
         // A signed integer must stay within R/2. The products of a result add up to less than 2p, and its other
         // parts to between -1.6p and 1.6p. The caps keep a column below 2^63: a product adds 2D + 2 digits to it,
         // and a multiple 5 with its share of the quotient.
         let eighth = (0.124 * room) as u32;
-        V::is_supported().then(|| Self {
-            p: cut(p),
+        Some(Self {
+            p: cut(&p.to_u64_digits()),
             inverse,
-            shifted: cut(&((p * inverse + 1u8) >> W)),
+            shifted: cut(&((p * inverse + 1u8) >> W).to_u64_digits()),
             reciprocals: [1, 2].map(|places| -room * 0.5f64.powi(places * W as i32)),
             limits: Limits { magnitude: eighth.min(128), products: eighth.min(48), multiples: 128 },
             vector: PhantomData,
         })
     }
+}
+
+#[inline(always)]
+fn cut<const D: usize>(limbs: &[u64]) -> [u64; D] {
+    from_fn(|j| window(limbs, W * j) & MASK)
 }
 
 impl<V: Vector, const D: usize> Family for Ifma<V, D> {
@@ -88,23 +95,23 @@ impl<V: Vector, const D: usize> Family for Ifma<V, D> {
 
     fn run(&self, ops: &[(usize, Op)], frame: &mut [u64], invert: &dyn Fn(&mut [u64])) {
         // SAFETY: `self` proves the instructions.
-        unsafe { self.calls(ops, frame.as_chunks_mut().0.as_chunks_mut().0, invert) };
+        unsafe { self.calls(ops, slots_mut(frame), invert) };
     }
 
     fn gather(&self, lists: &[&[u64]], slots: &[Option<usize>], frame: &mut [u64]) {
         let lists = lists.try_into().expect("each lane has a list");
         // SAFETY: `self` proves the instructions.
-        unsafe { kernels::gather::<V, D>(lists, slots, frame.as_chunks_mut().0.as_chunks_mut().0) };
+        unsafe { kernels::gather::<V, D>(lists, slots, slots_mut(frame)) };
     }
 
     fn scatter(&self, frame: &[u64], slots: &[usize], memory: &mut [u64], starts: &[usize]) {
         let starts = starts.try_into().expect("each lane has a start");
         // SAFETY: `self` proves the instructions.
-        unsafe { kernels::scatter::<V, D>(frame.as_chunks().0.as_chunks().0, slots, memory, starts) };
+        unsafe { kernels::scatter::<V, D>(kernels::slots(frame), slots, memory, starts) };
     }
 
     fn cut(&self, limbs: &[u64], row: &mut [u64]) {
-        row.copy_from_slice(&from_fn::<_, D, _>(|j| window(limbs, W * j) & MASK));
+        row.copy_from_slice(&cut::<D>(limbs));
     }
 
     fn join(&self, row: &[u64], limbs: &mut [u64]) {

@@ -32,6 +32,7 @@ pub trait Vector: Copy + Send + Sync + 'static {
     unsafe fn transpose(rows: [Self; LANES]) -> [Self; LANES];
 
     unsafe fn add(self, b: Self) -> Self;
+    unsafe fn sub(self, b: Self) -> Self;
     unsafe fn mul(self, b: Self) -> Self;
 
     /// Subtracts b in the lanes where `sign` is negative.
@@ -108,6 +109,11 @@ mod x86 {
         #[inline(always)]
         unsafe fn add(self, b: Self) -> Self {
             _mm512_add_epi64(self, b)
+        }
+
+        #[inline(always)]
+        unsafe fn sub(self, b: Self) -> Self {
+            _mm512_sub_epi64(self, b)
         }
 
         #[inline(always)]
@@ -210,6 +216,7 @@ impl Vector for Emulated {
 
     lanewise! {
         add(x, b) = x.wrapping_add(b);
+        sub(x, b) = x.wrapping_sub(b);
         mul(x, b) = x.wrapping_mul(b);
         sub_where_negative(x, sign, b) = x.wrapping_sub(sign >> 63 & b);
         digit(x) = x & MASK as i64;

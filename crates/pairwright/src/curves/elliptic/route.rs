@@ -40,7 +40,8 @@ impl Elliptic {
             Some(route.clone())
         } else {
             // Miller values may pass between us and that library, so the final exponent must stay the library's.
-            (0..*k).map(|i| turned(route, &Cyclotomic::new(*k), i)).find(|route| power(route) == wanted)
+            let ring = Cyclotomic::new(*k);
+            (0..*k).map(|i| turned(route, &ring, i)).find(|route| power(route) == wanted)
         };
         let Some(route) = route else { return definition };
         let multiple =
