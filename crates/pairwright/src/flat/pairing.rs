@@ -13,8 +13,11 @@ use crate::group::{Line, MillerValue, Normal, Side, Working, in_form, run, words
 use crate::pairing::{Argument, Distortion, Lines, Plan, SHARED_INVERSION};
 use crate::support::map_shares;
 
-/// How many pairs share the squarings of their loops. More would save under 2 % of those.
+/// How many pairs share the squarings of their loops. More would save under 2 % of the time.
 const SHARED_LOOPS: usize = 16;
+
+/// The lanes share their inversion too, and this many pairs in all of them make its cost negligible.
+const AFFINE_PAIRS: usize = 256;
 
 /// Routines are kept for at most this many mixes of prepared and unprepared pairs.
 const KEPT_MIXES: usize = 64;
@@ -220,7 +223,11 @@ impl Evaluator {
 
     /// The most pairs that one routine takes.
     fn longest_run(&self) -> usize {
-        if self.plan.shares_inversions() { SHARED_INVERSION } else { SHARED_LOOPS }
+        let run = AFFINE_PAIRS / self.plan.setting.field().batch_width();
+        match self.plan.shares_inversions() {
+            true => run.clamp(*SHARED_INVERSION.start(), *SHARED_INVERSION.end()),
+            false => SHARED_LOOPS,
+        }
     }
 
     fn lines_in(&self, &[_, p, _, q]: &Inputs) -> Lines {

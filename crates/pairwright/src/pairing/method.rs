@@ -23,7 +23,7 @@ pub(crate) trait Method: Send + Sync {
         self.miller(algebra, std::slice::from_ref(pair), &[])
     }
 
-    /// Whether its loops for [`SHARED_INVERSION`](super::SHARED_INVERSION) pairs or more take affine steps.
+    /// Whether its loops take affine steps once there are [enough pairs](super::SHARED_INVERSION).
     fn shares_inversions(&self) -> bool {
         false
     }

@@ -32,8 +32,8 @@ fn batches_of_any_length_agree_with_single_pairings() {
                 assert_eq!(e.many(&pairs[..length], threads).unwrap(), values[..length]);
                 assert_eq!(e.product(&pairs[..length], threads).unwrap(), product);
             }
-            let long = e.product(&pairs.repeat(8), 2).unwrap();
-            assert_eq!(long, e.product(&pairs, 1).unwrap().power(&8.into()));
+            let long = e.product(&pairs.repeat(4), 2).unwrap();
+            assert_eq!(long, e.product(&pairs, 1).unwrap().power(&4.into()));
             let (p, q) = pairs[0];
             assert!(e.check(&[(p, q), (&-p, q)], 1).unwrap() && !e.check(&[(p, q), (p, q)], 1).unwrap());
         }

@@ -318,14 +318,14 @@ fn prepared_arguments_give_the_same_values() {
     }
 }
 
-/// Runs of 64 unprepared pairs take affine steps, once they fill all lanes. 512 pairs do so on every back end.
+/// Long runs of unprepared pairs take affine steps, once they fill all lanes. 256 pairs do so on every back end.
 #[test]
 fn long_products_match_the_known_answers() {
     for name in ["toy-k3", "toy-k5", "toy-k6", "toy-k12", "rate-e3", "bn254"] {
         let (curve, vectors) = (Curve::named(name).unwrap(), vectors(name));
         let case = &vectors["cases"][0];
         let (p, q) = points(&curve, case);
-        let factors: Vec<[usize; 2]> = (0..520).map(|i| [1 + i % 7, 1 + i / 2 % 11]).collect();
+        let factors: Vec<[usize; 2]> = (0..264).map(|i| [1 + i % 7, 1 + i / 2 % 11]).collect();
         let multiples = |x: &Point| (0..12).map(|n| x.multiply(&n.into())).collect::<Vec<_>>();
         let (firsts, seconds) = (multiples(&p), multiples(&q));
         let pairs: Vec<_> = factors.iter().map(|&[a, b]| (&firsts[a], &seconds[b])).collect();

@@ -76,7 +76,7 @@ impl OnCurve {
         };
         let starts: Vec<Start> = pairs.iter().enumerate().map(start).collect();
         let mut driver = Driver::new(algebra, &walk, &self.setting.r, memos);
-        driver.shares_inversions = pairs.len() >= SHARED_INVERSION && self.shares_inversions();
+        driver.shares_inversions = pairs.len() >= *SHARED_INVERSION.start() && self.shares_inversions();
         let maps = Images { law, twist: &self.models[1].twist, setting: &self.setting };
         if let Some(stages) = stages {
             return stages.evaluate(algebra, driver, loops.choice.digits, &maps, starts.into_iter().unzip());

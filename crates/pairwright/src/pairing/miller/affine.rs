@@ -3,11 +3,13 @@
 //! Apart from its inversion, an affine step has fewer products than a projective one, and its line is monic.
 //! The loops of many pairs take their steps together, so one inversion serves them all.
 
+use std::ops::RangeInclusive;
+
 use super::{Driver, Multiple, Walk};
 use crate::field::{Bundle, El, invert_by_norms};
 
-/// How many steps share an inversion.
-pub(crate) const SHARED_INVERSION: usize = 64;
+/// The fewest steps that repay an inversion, and the most that share one.
+pub(crate) const SHARED_INVERSION: RangeInclusive<usize> = 32..=64;
 
 impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
     /// For each of these sums, the inverse of the denominator of its slope, if its step is to be affine.
@@ -19,7 +21,7 @@ impl<'a, W: Walk<'a>> Driver<'a, '_, W> {
             staged.denominator(t.clone(), r.clone()).map(|_| (i, (t, r).pack()))
         };
         let steps: Vec<_> = sums.iter().enumerate().filter_map(operands).collect();
-        for steps in steps.chunks_exact(SHARED_INVERSION) {
+        for steps in steps.chunks(*SHARED_INVERSION.end()) {
             // The program takes the points, since a denominator from outside would have to be reduced first.
             let points: Vec<El> = steps.iter().flat_map(|(_, points)| points).copied().collect();
             let found: Vec<El> = self.algebra.step("inversions", self.walk.key(), points, |points| {
