@@ -229,6 +229,8 @@ def test_point_files_as_other_programs_write_them():
     for P_given, cause in [
         ("null", "bare null"),
         ([None, 2], "a coordinate is null"),
+        (["NaN", 2], "expected a number, but found `NaN`"),
+        ([1, "n/a"], "expected a number, but found `n/a`"),
         ([1, 2, 5], "projective or Jacobian"),
         (P.to_bytes("eip").hex(), "fit the format eip"),
         ("abc", "whole bytes"),

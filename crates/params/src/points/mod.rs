@@ -325,6 +325,11 @@ impl<R: BufRead> Reader<R> {
                 Err(_) => refuse!(Element, "it is negative; a coefficient lies between 0 and q - 1"),
             }),
         };
+        // Words such as NaN and n/a mark a missing value, and are not meant as polynomials.
+        let is_word = text.len() > 1 && text.chars().all(|c| c.is_alphabetic() || "/#-".contains(c));
+        if element.is_err() && is_word {
+            refuse!(Syntax, "expected a number, but found {token}");
+        }
         element.map_err(|error| error.at(&token))
     }
 }
